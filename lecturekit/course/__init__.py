@@ -1,0 +1,1 @@
+"""Learner copies, progress, homework and grading."""

@@ -1,0 +1,1 @@
+"""Code too long for a cell, one module per lesson."""

@@ -1,0 +1,1 @@
+"""Verdicts on any scikit-learn estimator."""

@@ -1,0 +1,7 @@
+"""The mathematics that several lessons need. One objective: sum of losses + λ‖θ‖², intercept not penalized."""
+
+from lecturekit.models.features import powers, scores
+from lecturekit.models.logistic_path import logistic
+from lecturekit.models.ridge_path import ridge
+
+__all__ = ["logistic", "powers", "ridge", "scores"]

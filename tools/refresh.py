@@ -1,0 +1,45 @@
+"""Rerun worked notebooks and save their outputs in a form that a second run repeats byte for byte.
+
+python -m tools.refresh [NOTEBOOK...]
+"""
+
+import os
+import re
+import sys
+import tempfile
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+
+import nbformat
+
+from lecturekit import worked
+from lecturekit.course.files import write_whole
+from lecturekit.course.lab import drop_live_views
+from tools.running import run_in_kernel
+
+METADATA = {
+    "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
+    "language_info": {"name": "python"},
+}
+ANSWER_CELL = {"grade": False, "locked": False, "schema_version": 3, "solution": True, "task": False}
+
+
+def refresh(path: Path) -> None:
+    notebook = nbformat.read(path, as_version=4)
+    with tempfile.TemporaryDirectory() as folder:
+        run_in_kernel(notebook, Path(folder))
+    drop_live_views(notebook)
+    notebook.metadata = nbformat.from_dict(METADATA)
+    for cell in notebook.cells:
+        cell.metadata = {key: cell.metadata[key] for key in ("nbgrader", "tags") if key in cell.metadata}
+        if checked := re.search(r'^lk\.check\("\d\d\.(\w+)"', cell.source, re.MULTILINE):
+            cell.metadata["nbgrader"] = ANSWER_CELL | {"grade_id": checked[1]}
+    write_whole(path, (nbformat.writes(notebook) + "\n").encode())
+    print("refreshed", path.name)
+
+
+if __name__ == "__main__":
+    # Sums split over threads round differently from run to run.
+    os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
+    with ProcessPoolExecutor() as pool:
+        list(pool.map(refresh, [Path(name) for name in sys.argv[1:]] or worked.lessons() + worked.homework()))

@@ -4,7 +4,7 @@ import re
 from types import SimpleNamespace
 
 # One thread for each test process and kernel: they already run side by side.
-os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
+os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", TQDM_DISABLE="1")
 
 import pytest
 

@@ -39,7 +39,7 @@ def refresh(path: Path) -> None:
 
 
 if __name__ == "__main__":
-    # Sums split over threads round differently from run to run.
-    os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
+    # Sums split over threads round differently from run to run, and a progress bar depends on the clock.
+    os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", TQDM_DISABLE="1")
     with ProcessPoolExecutor() as pool:
         list(pool.map(refresh, [Path(name) for name in sys.argv[1:]] or worked.lessons() + worked.homework()))

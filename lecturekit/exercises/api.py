@@ -1,9 +1,7 @@
 """`lk.check`, `lk.hint` and `lk.solution`. An exercise is named by its lesson and itself: "10.map_estimate"."""
 
-import html
 import json
 import re
-import sys
 from collections import Counter
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -13,6 +11,7 @@ from typing import Any
 from lecturekit import worked
 from lecturekit.exercises.judge import Status, judge
 from lecturekit.exercises.kinds import Exercise, Question
+from lecturekit.figures.output import say
 
 _MARKS = {"passed": ("✓", "#009E73"), "not yet": ("✗", "#D55E00"), "not started": ("○", "#909090")}
 _hints_given: Counter[str] = Counter()
@@ -51,26 +50,12 @@ def _find(name: str) -> Exercise:
     return exercises[name]
 
 
-def _say(title: str, text: str, color: str = "#0072B2", code: bool = False) -> None:
-    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
-    if not shell:
-        print(f"{title}\n{text}")
-        return
-    body = html.escape(text)
-    body = f"<pre>{body}</pre>" if code else re.sub(r"`([^`\n]+)`", r"<code>\1</code>", body)
-    page = (
-        f'<div style="border-left: 5px solid {color}; padding: 0.3em 0.8em; white-space: pre-wrap">'
-        f"<strong>{html.escape(title)}</strong><br>{body}</div>"
-    )
-    shell.display_pub.publish({"text/plain": f"{title}\n{text}", "text/html": page})
-
-
 def check(name: str, answer: Any) -> Result:
     """Try an answer, and show whether it passed, is not started, or what is wrong with it."""
     status, message = judge(_find(name), answer)
     mark, color = _MARKS[status]
     advice = "" if status == "passed" else f'\nFor a hint, run `lk.hint("{name}")`.'
-    _say(f"{mark} {name}: {status.capitalize()}", message + advice, color)
+    say(f"{mark} {name}: {status.capitalize()}", message + advice, color)
     return Result(status, message)
 
 
@@ -88,7 +73,7 @@ def hint(name: str) -> None:
     more = (
         "Run this again for another." if given < len(hints) else f'Still stuck? Run `lk.solution("{name}")`.'
     )
-    _say(f"Hint {given} of {len(hints)}", "\n".join([*lines, more]))
+    say(f"Hint {given} of {len(hints)}", "\n".join([*lines, more]))
 
 
 def worked_cell(name: str) -> str:
@@ -102,7 +87,7 @@ def solution(name: str) -> None:
     """Show the worked answer."""
     exercise = _find(name)
     if isinstance(exercise, Question):
-        _say(f"Solution to {name}: ({exercise.correct})", exercise.reasons[exercise.correct])
+        say(f"Solution to {name}: ({exercise.correct})", exercise.reasons[exercise.correct])
         return
     source = worked_cell(name).partition("\nlk.check(")[0]
-    _say(f"Solution to {name}", re.sub(r"(?m)^ *### (BEGIN|END) SOLUTION\n?", "", source).strip(), code=True)
+    say(f"Solution to {name}", re.sub(r"(?m)^ *### (BEGIN|END) SOLUTION\n?", "", source).strip(), code=True)

@@ -2,7 +2,6 @@
 
 import inspect
 import io
-import sys
 from collections.abc import Sequence
 from contextlib import redirect_stdout
 from dataclasses import replace
@@ -11,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from lecturekit.figures.canvas import Canvas, Draw
 from lecturekit.figures.controls import Control, as_control
 from lecturekit.figures.freezing import frozen
+from lecturekit.figures.output import notebook_shell, publish
 from lecturekit.figures.picture import Picture
 
 if TYPE_CHECKING:
@@ -106,10 +106,9 @@ class LiveFigure:
 
 
 def _show(shown: LiveFigure) -> LiveFigure:
-    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
-    if shell:
+    if notebook_shell():
         # Not display(shown), which would print a still figure's error and let the notebook run on.
-        shell.display_pub.publish(*shown._repr_mimebundle_())
+        publish(*shown._repr_mimebundle_())
     return shown
 
 

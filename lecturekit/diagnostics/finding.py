@@ -1,0 +1,55 @@
+"""What every diagnostic returns: plain values that show themselves as a figure and a few sentences."""
+
+from abc import ABC, abstractmethod
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+    from lecturekit.figures.picture import Picture
+
+
+class Finding(ABC):
+    @property
+    @abstractmethod
+    def summary(self) -> str:
+        """The finding in a few sentences."""
+
+    @abstractmethod
+    def draw(self, ax: "Axes") -> None:
+        """Draw on the given axes. An override's docstring describes its picture."""
+
+    @property
+    def _figsize(self) -> tuple[float, float]:
+        return 7.5, 4.0
+
+    def picture(self) -> "Picture":
+        from lecturekit.figures.live import LiveFigure
+
+        return LiveFigure(self.draw, {}, self._figsize)()
+
+    def __repr__(self) -> str:
+        return self.summary
+
+    def _ipython_display_(self) -> None:
+        from lecturekit.figures.output import publish, say
+
+        publish(*self.picture()._repr_mimebundle_())
+        say(*self.summary.partition("\n")[::2])
+
+
+def literal(text: Any) -> str:
+    """A user's name as a label, which matplotlib would read as mathematics between dollar signs."""
+    return str(text).replace("$", r"\$")
+
+
+def ranked_bars(ax: "Axes", names: Any, values: Any, low: Any, high: Any, **look: Any) -> None:
+    """Horizontal bars from the top down, each with its interval."""
+    from lecturekit import style
+
+    rows = range(len(names))
+    ax.barh(rows, values, height=0.6, **{"color": style.SKY} | look)
+    ax.hlines(rows, low, high, color=style.INK)
+    ax.axvline(0, **style.CURSOR)
+    ax.set_yticks(rows, [literal(name) for name in names])
+    ax.set_ylim(len(names) - 0.4, -0.6)

@@ -1,0 +1,62 @@
+"""Drawing for lesson 08."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.colors import LinearSegmentedColormap, to_rgb
+
+from lecturekit import style
+
+_SOLUTION: style.Look = style.DATA | {"markersize": 9, "zorder": 5}
+_SIDE = 28
+_TILE = _SIDE + 2
+_SIGNED = LinearSegmentedColormap.from_list("signed", [style.RED, "white", style.BLUE])
+
+
+def touching_contours(ax: Axes, X: np.ndarray, y: np.ndarray, theta: np.ndarray, power: int) -> None:
+    """The contours of the squared loss and of Σ|θⱼ|^power that pass through θ. X has two centred columns."""
+    angle = np.linspace(0, 2 * np.pi, 201)
+    circle = np.array([np.cos(angle), np.sin(angle)])
+    ball = circle / np.linalg.norm(circle, power, axis=0) * np.linalg.norm(theta, power)
+    best, root = np.linalg.lstsq(X, y)[0], np.linalg.cholesky(X.T @ X).T
+    ellipse = best[:, None] + np.linalg.norm(root @ (theta - best)) * np.linalg.solve(root, circle)
+    ax.plot([-9, 9, 0, 0, 0], [0, 0, 0, -9, 9], color=style.PALE, linewidth=1, zorder=0)
+    ax.plot(*ball, label="equal penalty", **style.FIT)
+    ax.plot(*ellipse, label="equal loss", **style.RIVAL)
+    ax.plot(*best, label="least squares", **style.NEGATIVE)
+    ax.plot(*theta, label="solution", **_SOLUTION)
+    ax.set(xlim=(-0.75, 1.2), ylim=(-0.75, 0.85), aspect="equal", xticks=[-0.5, 0, 0.5, 1])
+    ax.set(yticks=[-0.5, 0, 0.5], xlabel="weight of BMI", ylabel="weight of glucose")
+    ax.legend()
+
+
+def weight_paths(ax: Axes, lams: Sequence[float], path: np.ndarray, at: float, named: dict[str, int]) -> None:
+    """Each column of `path` against λ, with the `named` ones in colour and a cursor at the present λ."""
+    ax.plot(lams, np.delete(path, list(named.values()), axis=1), color=style.PALE, linewidth=1.5)
+    for (name, column), look in zip(named.items(), style.SERIES):
+        ax.plot(lams, path[:, column], label=name, **look)
+    ax.plot([at, at], [-0.5, 0.5], clip_on=False, **style.CURSOR)
+    ax.set(xscale="log", xlim=(lams[0], lams[-1]), ylim=(-0.5, 0.5), xlabel="penalty λ", ylabel="weight")
+    ax.minorticks_off()
+    ax.legend()
+
+
+def _weight_colors(weights: np.ndarray) -> np.ndarray:
+    # Full colour from half the largest weight, so that one pixel does not wash out the rest.
+    colors = _SIGNED(0.5 + weights / (np.abs(weights).max() or 1))[..., :3]
+    colors[weights == 0] = to_rgb(style.PALE)
+    return colors
+
+
+def digit_rows(ax: Axes, means: np.ndarray, weights: dict[str, np.ndarray]) -> None:
+    """A row of mean images over a row for each array of weights, tiled into one image to be drawn fast."""
+    rows = [np.repeat(1 - means[..., None], 3, axis=2), *map(_weight_colors, weights.values())]
+    tiles = np.reshape(rows, (len(rows), len(means), _SIDE, _SIDE, 3))
+    framed = np.pad(tiles, [(0, 0), (0, 0), (1, 1), (1, 1), (0, 0)], constant_values=1)
+    sheet = framed.swapaxes(1, 2).reshape(len(rows) * _TILE, len(means) * _TILE, 3)
+    ax.imshow(sheet, extent=(-0.5, len(means) - 0.5, len(rows) - 0.5, -0.5))
+    ax.set_yticks(range(len(rows)), ["mean image", *weights])
+    ax.set(xticks=range(len(means)), xlabel="digit")
+    ax.tick_params(length=0)
+    ax.spines[:].set_visible(False)

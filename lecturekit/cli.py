@@ -87,3 +87,75 @@ def progress(folder: Path | None) -> None:
         click.echo(f"{lesson.lesson:31} {done}/{len(lesson.statuses)}  {bar:9} {' '.join(notes)}".rstrip())
     passed, total = sum(len(r.named("passed")) for r in report), sum(len(r.statuses) for r in report)
     click.echo(f"{passed} of {total} exercises passed.")
+
+
+@main.command(cls=_PassesOptionsOn)
+@click.argument("lesson")
+def present(lesson: str, passed_on: list[str]) -> None:
+    """Show a lesson's live figures on a projector.
+
+    LESSON is a number, such as 10, or a notebook of your own. Options after -- go to voila.
+    """
+    from lecturekit import worked
+    from lecturekit.course.projector import present as show
+
+    try:
+        path = Path(lesson) if Path(lesson).is_file() else worked.lesson(lesson)
+    except ValueError as error:
+        raise CourseError(str(error)) from None
+    show(path, passed_on)
+
+
+@main.command()
+@click.argument("master")
+@click.option("-o", "--output", type=FOLDER, required=True, help="Folder for the student edition.")
+def assign(master: str, output: Path) -> None:
+    """Make the student edition of a problem set.
+
+    MASTER is a notebook in nbgrader's format, or one of hw1 to hw5.
+    """
+    from lecturekit.course.assign import assign as make_edition
+    from lecturekit.course.assign import find_master
+
+    for path in make_edition(find_master(master), output):
+        click.echo(f"Wrote {path}")
+
+
+@main.command()
+@click.argument("master")
+@click.argument("submissions", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.option("-o", "--output", type=FOLDER, required=True, help="Folder for grades.csv and the feedback.")
+@click.option(
+    "--timeout", type=click.FloatRange(0.1), default=30, show_default=True, help="Seconds for a cell."
+)
+@click.option(
+    "--memory", type=click.IntRange(300), default=2000, show_default=True, help="MB for a submission."
+)
+@click.option("--jobs", type=click.IntRange(1), help="Submissions at once.  [default: the cores, up to 8]")
+def grade(
+    master: str, submissions: Path, output: Path, timeout: float, memory: int, jobs: int | None
+) -> None:
+    """Grade a folder of submissions against MASTER's tests.
+
+    This runs the students' code under your account. A rerun keeps the marks that you entered in grades.csv.
+    """
+    import signal
+
+    from joblib import cpu_count
+
+    from lecturekit.course.assign import find_master
+    from lecturekit.course.grading.run import grade_folder
+    from lecturekit.course.grading.sandbox import Limits
+
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # Clean up as for Ctrl-C.
+    rows = grade_folder(
+        find_master(master), submissions, output, Limits(timeout, memory), jobs or min(cpu_count(), 8)
+    )
+    refused = [row for row in rows if row["status"].startswith("refused")]
+    for row in refused:
+        click.echo(f"{row['file']}: {row['status']}")
+    click.echo(f"Graded {len(rows) - len(refused)} of {len(rows)} files. See {output / 'grades.csv'}.")
+    if any("to mark by hand" in row["status"] for row in rows):
+        click.echo(
+            f"The written answers are in {output / 'marking'}. Enter their marks in grades.csv and run this again."
+        )

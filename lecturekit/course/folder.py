@@ -29,9 +29,10 @@ def fingerprint(notebook: Notebook) -> str:
     return hashlib.sha256(json.dumps(cells).encode()).hexdigest()[:16]
 
 
-def _place(edition: Notebook, path: Path) -> Action | None:
+def place(edition: Notebook, path: Path) -> Action | None:
     """None if `path` holds work that began from another original, or that cannot be read."""
     new = fingerprint(edition)
+    edition["metadata"]["lecturekit"] = {"format": FORMAT, "original": new}
     if not path.exists():
         write_notebook(path, edition)
         return "added"
@@ -49,7 +50,7 @@ def _place(edition: Notebook, path: Path) -> Action | None:
     return "kept" if original == new else None
 
 
-def places_beside(path: Path) -> Iterator[Path]:
+def _places_beside(path: Path) -> Iterator[Path]:
     for count in itertools.count(1):
         yield path.with_suffix(".new.ipynb" if count == 1 else f".new-{count}.ipynb")
 
@@ -60,10 +61,9 @@ def copy_course(folder: Path) -> list[Copied]:
     report = []
     for master in worked.lessons() + worked.homework():
         edition = learner_edition(read_notebook(master), keep_outputs=master.parent == worked.FOLDER)
-        edition["metadata"]["lecturekit"] = {"format": FORMAT, "original": fingerprint(edition)}
         path = folder / master.relative_to(worked.FOLDER)
-        if action := _place(edition, path):
+        if action := place(edition, path):
             report.append(Copied(path, action))
         else:
-            report.append(Copied(path, "kept", next(p for p in places_beside(path) if _place(edition, p))))
+            report.append(Copied(path, "kept", next(p for p in _places_beside(path) if place(edition, p))))
     return report

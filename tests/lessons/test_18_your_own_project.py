@@ -1,0 +1,82 @@
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.linear_model import LogisticRegression
+
+from lecturekit import worked
+from lecturekit.course.files import read_notebook
+from lecturekit.demos.clinic import Case
+from lecturekit.demos.faulty_system import FIX_FOR, FIXES, TARGET, System, parts_with
+
+
+def test_following_the_diagnostics_beats_guessing(lesson):
+    outcomes = [*lesson.outcomes, *map(lesson.play, range(len(lesson.outcomes), 20))]
+    played, guessed = np.array([(outcome.error(), outcome.guessing()) for outcome in outcomes]).T
+    assert np.sum(played < guessed) >= 18 and np.sum(played < TARGET) >= 18
+    assert played.mean() < guessed.mean() / 2
+    assert {fault for outcome in outcomes for fault in outcome.faults} == set(FIX_FOR)
+
+
+def test_the_prose_reads_the_race_rightly(lesson):
+    played, guessed = (
+        dict(zip(lesson.weeks_slider.values, e.mean(axis=1))) for e in (lesson.played, lesson.guessed)
+    )
+    assert guessed[4] < played[4]
+    assert played[11] < TARGET < guessed[12] / 2
+    assert guessed[20] == pytest.approx(played[20], abs=0.01)
+
+
+@pytest.mark.parametrize("fault", FIX_FOR)
+def test_only_its_own_fix_mends_a_fault(fault):
+    parts = parts_with([fault], seed=0)
+    systems = {fix: System(parts, [fault], [fix]) for fix in FIXES}
+    assert [fix for fix, s in systems.items() if s.mistakes(s.theta).mean() < TARGET] == [FIX_FOR[fault]]
+
+
+def test_weeks_are_charged_once_and_cannot_be_overspent():
+    case = Case(0)
+    for _ in range(2):
+        case.mistakes_by_site()
+    for _ in range(2):
+        case.fix("smaller lambda")
+    assert case.weeks_left == 7.5
+    case.mistakes_by_site()
+    case.fix("better optimizer")
+    with pytest.raises(ValueError, match="you have 3"):
+        case.fix("more data")
+    with pytest.raises(ValueError, match="Choose from"):
+        case.fix("luck")
+    assert case.weeks_left == 3 and "more data" not in repr(case)
+    case.finish()
+    with pytest.raises(ValueError, match="finished"):
+        case.against_rival()
+
+
+def test_the_learners_case_is_left_unplayed(lesson):
+    assert lesson.mine.weeks_left == 12
+
+
+def test_cleaning_gains_more_than_tuning(lesson):
+    wins = 0
+    for seed in range(20):
+        table = lesson.demo.spoiled(lesson.houses[:2000].sample(frac=1, random_state=seed, ignore_index=True))
+        cleaned = table.drop(range(900, 1500))
+        cleaned = cleaned[cleaned["price"] != cleaned["price"].mode()[0]]
+        tuned = lesson.validation_error(table, np.geomspace(1e-3, 1e6, 20)).min()
+        wins += lesson.validation_error(cleaned, 1) + 4 < tuned > lesson.validation_error(table, 1) - 0.5
+    assert wins >= 18
+
+
+def test_the_template_stands_alone_and_takes_a_messy_table_of_classes(capsys):
+    cells = [c["source"] for c in read_notebook(worked.lesson("18"))["cells"] if c["cell_type"] == "code"]
+    first, *rest = cells[-4:]
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame({"size": rng.normal(size=120), "colour": rng.choice(["red", "blue", None], 120)})
+    table["kind"] = np.where(table["size"] > 0, "large", "small")
+    table.loc[:5, "size"] = table.loc[6:8, "kind"] = np.nan
+    names = {}
+    exec(first, names)
+    names.update(table=table, label="kind", learner=LogisticRegression(), metric="accuracy", target=0.1)
+    exec("\n".join(rest).replace("finished = False", "finished = True"), names)
+    assert names["look"](column="colour")
+    assert float(capsys.readouterr().out.rpartition("test error:")[2]) < 0.2

@@ -11,6 +11,8 @@ from lecturekit.course.files import Cell, CourseError, Notebook
 SOLUTION, HIDDEN_TESTS, MARK_SCHEME = REGIONS = "SOLUTION", "HIDDEN TESTS", "MARK SCHEME"
 _MARKERS = [f"{edge} {region}" for edge in ("BEGIN", "END") for region in REGIONS]
 _DECORATED = re.compile(r"\s*(?:#+|=+|%+|//+|<!--)\s*(.*?)[\s#=%>-]*")
+_EDGE, _SUBJECT = "(begin|start|end|stop)", r"(solutions?|hidden([ _-]tests?)?)"
+_REWORDED = re.compile(rf"{_EDGE}[ _-]*(of )?{_SUBJECT}|{_SUBJECT}[ _-]*{_EDGE}s?", re.IGNORECASE)
 YOUR_ANSWER = "YOUR ANSWER HERE"
 
 
@@ -30,14 +32,10 @@ def _marker(line: str) -> str | None:
     words = decorated[1] if decorated else line.strip()
     if words in _MARKERS:
         return words
-    near = (
-        get_close_matches(words.upper(), _MARKERS, n=1, cutoff=0.85) if decorated and len(words) < 30 else []
-    )
-    near = near or [marker for marker in _MARKERS if marker in line]
-    if near:
-        raise CourseError(
-            f"{line.strip()!r} looks like a marker. Write '### {near[0]}' on a line of its own."
-        )
+    misspelt = len(words) < 30 and get_close_matches(words.upper(), _MARKERS, n=1, cutoff=0.85)
+    if (decorated and (misspelt or _REWORDED.fullmatch(words))) or any(marker in line for marker in _MARKERS):
+        meant = get_close_matches(words.upper(), _MARKERS, n=1, cutoff=0)[0]
+        raise CourseError(f"{line.strip()!r} looks like a marker. Write '### {meant}' on a line of its own.")
     return None
 
 

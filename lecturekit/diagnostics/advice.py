@@ -54,7 +54,7 @@ def advise(verdict: Verdict, estimator: Any, at_four: Forecast, metric: Metric, 
         Fix("more features", "read the mistakes, and add what you would need to get them right"),
     ]
     data = [Fix("more data", f"four times the rows should give about {metric.show(at_four.error)}")]
-    helps = at_four.gain >= _WORTH_COLLECTING
+    helps = bool(at_four.gain >= _WORTH_COLLECTING)
     flat = [] if helps else _dismissed(data, "the validation curve has levelled off")
     with_data = data + against_variance if at_four.gain >= _BEST_BET else against_variance + data * helps
     match verdict:

@@ -16,7 +16,7 @@ def _dense(value: Any) -> Any:
 
 def _close(got: np.ndarray, expected: np.ndarray) -> bool:
     largest = np.abs(expected[np.isfinite(expected)]).max(initial=0)
-    return np.allclose(got, expected, rtol=_RELATIVE, atol=_ABSOLUTE + _OF_LARGEST * largest)
+    return np.allclose(got, expected, rtol=_RELATIVE, atol=_ABSOLUTE + _OF_LARGEST * largest, equal_nan=True)
 
 
 def _shape_difference(got: tuple[int, ...], expected: tuple[int, ...]) -> str:

@@ -87,8 +87,7 @@ def _raised(error: BaseException, answer: Function) -> str:
 def _same_outcome(attempt: _Attempt, other: _Attempt) -> bool:
     if attempt.error or other.error:
         return type(attempt.error) is type(other.error)
-    found = difference(attempt.value, other.value)
-    return found is None or ("NaN" in found and repr(attempt.value) == repr(other.value))
+    return difference(attempt.value, other.value) is None
 
 
 def _known_mistake(task: Task, attempts: list[_Attempt]) -> str | None:

@@ -23,7 +23,8 @@ class _Stage:
     """One matplotlib figure with its cached background."""
 
     def __init__(self, figsize: tuple[float, float], width_ratios: Sequence[float]) -> None:
-        self.figure = Figure(figsize, dpi=DPI)
+        self.layout = ConstrainedLayoutEngine(w_pad=0.08, h_pad=0.06, wspace=0.04)
+        self.figure = Figure(figsize, dpi=DPI, layout=self.layout)
         self.agg = FigureCanvasAgg(self.figure)
         grid = self.figure.add_gridspec(1, len(width_ratios), width_ratios=width_ratios)
         self.panels = [Panel(self.figure, grid[column]) for column in range(len(width_ratios))]
@@ -56,7 +57,8 @@ class _Stage:
         )
         for artist in frame:
             artist.set_in_layout(False)
-        ConstrainedLayoutEngine(w_pad=0.08, h_pad=0.06, wspace=0.04).execute(self.figure)
+        self.layout.execute(self.figure)
+        self.figure.set_layout_engine("none")
         hidden = [a for a in frame + self.titles() + self.legends() if a.get_visible() and self.is_plain()]
         for artist in hidden:
             artist.set_visible(False)

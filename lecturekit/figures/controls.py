@@ -141,8 +141,23 @@ def toggle(label: str, value: bool = False) -> Control:
     return Control("toggle", label, (False, True), ("off", "on"), int(value))
 
 
+def _from_widget(name: str, widget: Any) -> Control | None:
+    label, value = getattr(widget, "description", "") or name, getattr(widget, "value", None)
+    if hasattr(widget, "options") and not isinstance(value, tuple):
+        paired = all(isinstance(option, tuple) and len(option) == 2 for option in widget.options)
+        return choice(label, dict(widget.options) if paired else widget.options, value=value)
+    if isinstance(value, bool):
+        return toggle(label, value)
+    if not (isinstance(value, int | float) and hasattr(widget, "max")):
+        return None
+    if hasattr(widget, "base"):
+        exponents = slider(label, widget.min, widget.max, widget.step).values
+        return _sliding(label, [value, *(float(f"{widget.base**e:.3g}") for e in exponents)], value)
+    return slider(label, widget.min, widget.max, widget.step, value=value)
+
+
 def as_control(name: str, given: Any) -> Control:
-    """Read the shorthand of `ipywidgets.interact` too: a range as a tuple, options as a list, a bool."""
+    """Read what `interact` takes too: a range as a tuple, options as a list, a bool, a widget's settings."""
     match given:
         case Control():
             return given
@@ -154,6 +169,8 @@ def as_control(name: str, given: Any) -> Control:
             return _sliding(name, given, None)
         case list() | tuple() | dict():
             return choice(name, given)
+    if type(given).__module__.startswith("ipywidgets") and (control := _from_widget(name, given)):
+        return control
     raise TypeError(
         f"{name}= takes a control such as lk.slider(...) or lk.log_slider(...), a (low, high) tuple, "
         f"a list of options or a bool; not a {type(given).__name__}."

@@ -58,7 +58,7 @@ class LiveFigure:
         self.name = getattr(draw, "__name__", "figure")
         self.description = " ".join((description or draw.__doc__ or self.name.replace("_", " ")).split())
         self.canvas = Canvas(figsize or (7.5 if panels == 1 else 9.6, 4.2), width_ratios or [1] * panels)
-        self.draw = frozen(draw) if self.controls else draw
+        self.draw = frozen(draw)
 
     def frame(self, positions: dict[str, int]) -> Picture:
         """The picture with each control at a position. Its pixels last until the next frame."""

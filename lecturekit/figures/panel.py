@@ -79,7 +79,7 @@ class Panel(Axes):
             )
             for axis in axes
         ]
-        places = [axis.get_majorticklocs().tolist() for axis in axes]
+        places = [list(axis.get_majorticklocs()) for axis in axes]
         spines = [spine.get_visible() for spine in self.spines.values()]
         return tuple(self.calls), limits, ticks, places, spines, [bool(t.get_text()) for t in self.titles()]
 

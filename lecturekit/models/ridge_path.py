@@ -45,10 +45,19 @@ def _by_gram(data: Centred, y: np.ndarray, lams: np.ndarray) -> tuple[np.ndarray
     return (data.transposed_times(solved) if data.wide else solved).T, doubtful
 
 
+def _without_constant_direction(rows: np.ndarray) -> np.ndarray:
+    """Reflect so that the mean lands in the first row, and drop it: what rounding left there could pass for rank."""
+    root = np.sqrt(len(rows))
+    return rows[1:] - (rows[0] + rows.sum(axis=0) / root) / (1 + root)
+
+
 def _by_qr(X: np.ndarray, y: np.ndarray, lams: np.ndarray) -> np.ndarray:
     """Slower, and accurate for columns that are nearly dependent or in wildly different units."""
     from scipy import linalg
 
+    if len(X) == 1:
+        return np.zeros((len(lams), X.shape[1]))
+    X, y = _without_constant_direction(X), _without_constant_direction(y)
     norms = np.linalg.norm(X, axis=0)
     norms[norms == 0] = 1
     # The rank is judged on columns of equal length, so that a small unit is not taken for no information.
@@ -56,7 +65,7 @@ def _by_qr(X: np.ndarray, y: np.ndarray, lams: np.ndarray) -> np.ndarray:
     if len(X) > 2 * X.shape[1]:
         y, scaled = linalg.qr_multiply(scaled, y)
     projected, R, order = linalg.qr_multiply(scaled, y, pivoting=True)
-    rank = np.sum(np.abs(np.diag(R)) > max(*X.shape, 100) * np.finfo(float).eps)
+    rank = np.sum(np.abs(np.diag(R)) > max(*X.shape, 500) * np.finfo(float).eps)
     weights = np.zeros((len(lams), X.shape[1]))
     if rank == 0:
         return weights

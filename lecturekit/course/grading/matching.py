@@ -30,12 +30,18 @@ def _likeness(cell: Cell, slot: Slot) -> float:
     return matcher.ratio() if matcher.real_quick_ratio() >= 0.5 else 0
 
 
+def _edited_copy(cell: Cell, slot: Slot) -> bool:
+    lines = set(filter(str.strip, slot.handed_out.splitlines()))
+    extended = slot.role == "given" and len(lines) > 1 and lines <= set(cell["source"].splitlines())
+    return extended or _likeness(cell, slot) >= _SAME_CELL
+
+
 def _labelled(cell: Cell, slot: Slot) -> bool:
     grade_id, cell_id = grading_of(cell).get("grade_id"), cell.get("id") or cell["metadata"].get("id")
     if not (grade_id == slot.grade_id if grade_id else cell_id and cell_id == slot.cell_id):
         return False
     # A copy of a given cell keeps its label when a student overwrites it with work of their own.
-    return slot.role == "answer" or _likeness(cell, slot) >= 0.5
+    return slot.role == "answer" or _likeness(cell, slot) >= 0.5 or _edited_copy(cell, slot)
 
 
 def _candidates(cell: Cell, slots: dict[int, Slot], closed: set[int]) -> list[int]:
@@ -50,7 +56,7 @@ def _candidates(cell: Cell, slots: dict[int, Slot], closed: set[int]) -> list[in
         or [k for k, slot in slots.items() if _labelled(cell, slot)]
         or [k for k, slot in slots.items() if same_words(cell["source"], slot.handed_out)]
         or [k for k, slot in answers.items() if names & slot.defines & code.defined(slot.handed_out)]
-        or [k for k, slot in slots.items() if slot.role != "answer" and _likeness(cell, slot) >= _SAME_CELL]
+        or [k for k, slot in slots.items() if slot.role != "answer" and _edited_copy(cell, slot)]
         or [k for k, slot in answers.items() if names & slot.defines]
     )
 

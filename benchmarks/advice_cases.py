@@ -21,7 +21,7 @@ from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from lecturekit import datasets
 
-Table = tuple[str, Any, Any]
+Table = tuple[Any, ...]  # Its name, X and y.
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,9 @@ differ in line style or marker. The background is opaque white, so a figure read
 
 from typing import Any
 
+import numpy as np
 from cycler import cycler
+from matplotlib.colors import to_rgb
 
 Look = dict[str, Any]
 
@@ -34,6 +36,16 @@ SERIES: list[Look] = [
     {"color": color, "linestyle": dashes}
     for color, dashes in zip(COLORS, ["-", "--", "-.", ":", (0, (6, 1)), (0, (3, 1, 1, 1, 1, 1))])
 ]
+
+
+def varied(look: Look, **changes: Any) -> Look:
+    return look | changes
+
+
+def tint(color: str) -> np.ndarray:
+    """A pale, opaque version of a colour, as red, green and blue."""
+    return 0.75 + 0.25 * np.array(to_rgb(color))
+
 
 RC: dict[Any, Any] = {
     "figure.facecolor": "white",

@@ -225,7 +225,7 @@ def test_a_seed_fixes_the_result_and_nothing_of_the_callers_changes():
     first, again = (lk.diagnose(model, X, y, cv=cv, n_jobs=n_jobs).curve for n_jobs in (1, 2))
     assert first.equals(again) and not first.equals(lk.diagnose(model, X, y, cv=cv, random_state=1).curve)
     assert (
-        model.random_state is cv.random_state is None and not hasattr(model, "tree_") and (X == before).all()
+        model.random_state is cv.random_state is None and not hasattr(model, "tree_") and (before == X).all()
     )
 
 

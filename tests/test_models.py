@@ -92,7 +92,7 @@ def test_paths_shrink_ignore_shifts_and_agree_with_single_fits(seed):
     lams = np.sort(10 ** rng.uniform(-5, 5, 8))
     for fit, labels in ((models.ridge, y), (models.logistic, y > np.median(y))):
         before, path = X.copy(), fit(X, labels, lams)
-        assert (X == before).all()
+        assert (before == X).all()
         assert (np.diff(np.linalg.norm(path[:, 1:], axis=1)) < 1e-6).all()
         alone = np.array([fit(X + 50, labels, lam) for lam in lams])
         np.testing.assert_allclose(models.scores(alone, X + 50), models.scores(path, X), atol=2e-3, rtol=1e-3)

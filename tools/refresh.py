@@ -15,6 +15,7 @@ import nbformat
 from lecturekit import worked
 from lecturekit.course.files import write_whole
 from lecturekit.course.lab import drop_live_views
+from lecturekit.figures.view import NOT_DRAWN
 from tools.running import run_in_kernel
 
 METADATA = {
@@ -28,6 +29,9 @@ def refresh(path: Path) -> None:
     notebook = nbformat.read(path, as_version=4)
     with tempfile.TemporaryDirectory() as folder:
         run_in_kernel(notebook, Path(folder))
+    for output in (output for cell in notebook.cells for output in cell.get("outputs", [])):
+        if (text := output.get("data", {}).get("text/plain", "")).startswith(NOT_DRAWN):
+            raise RuntimeError(f"{path.name}: {text}")
     drop_live_views(notebook)
     notebook.metadata = nbformat.from_dict(METADATA)
     for cell in notebook.cells:

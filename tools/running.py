@@ -17,7 +17,8 @@ from lecturekit.figures.live import LiveFigure
 
 def run_in_kernel(notebook: nbformat.NotebookNode, folder: Path) -> None:
     use_this_python()
-    options = {"record_timing": False, "coalesce_streams": True, "store_widget_state": False}
+    options: dict[str, Any] = {"record_timing": False, "coalesce_streams": True, "store_widget_state": False}
+    options["extra_arguments"] = ["--IPKernelApp.log_level=ERROR"]
     NotebookClient(notebook, timeout=180, resources={"metadata": {"path": str(folder)}}, **options).execute()
 
 

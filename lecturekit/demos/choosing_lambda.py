@@ -6,6 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from lecturekit import style
+from lecturekit.demos.common import cursor
 
 _THIN: style.Look = style.VALIDATION | {"linewidth": 1.2}
 _TRIAL: style.Look = style.DATA | {"color": style.ORANGE, "markeredgecolor": style.INK}
@@ -35,6 +36,6 @@ def best_against_budget(ax: Axes, budgets: Sequence[int], found: dict[str, list[
     """The loss that each kind of search reaches, with a cursor at the present budget."""
     for (name, losses), look in zip(found.items(), (style.RIVAL, style.FIT)):
         ax.plot(budgets, losses, label=name, **look)
-    ax.plot([at, at], [0, 1], transform=ax.get_xaxis_transform(), clip_on=False, **style.CURSOR)
+    cursor(ax, at)
     ax.set(xlim=(0, budgets[-1]), xlabel="trials", ylabel="best loss, on average")
     ax.legend()

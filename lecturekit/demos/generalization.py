@@ -7,12 +7,9 @@ from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
 from lecturekit import style
+from lecturekit.demos.common import cursor
 
 _SIDE = 28  # of an MNIST image, in pixels
-
-
-def _cursor(ax: Axes, at: float) -> None:
-    ax.plot([at, at], [0, 1], transform=ax.get_xaxis_transform(), clip_on=False, **style.CURSOR)
 
 
 def fit_and_truth(
@@ -33,7 +30,7 @@ def gap(ax: Axes, sizes: Sequence[int], errors: ArrayLike, noise: float, at: int
     ax.plot(sizes, generalization, label="generalization", **style.VALIDATION)
     ax.plot([sizes[0], sizes[-1]], [noise, noise], label="σ²", **style.TARGET)
     ax.fill_between(sizes, training, generalization, **style.BAND).set_color(style.PURPLE)
-    _cursor(ax, at)
+    cursor(ax, at)
     ax.set(xscale="log", yscale="log", xlim=(0.92 * sizes[0], 1.08 * sizes[-1]), ylim=(0.025, 4.5))
     ax.set(xlabel="training-set size m", ylabel="mean squared loss", title="Median of many samples")
     ax.set_xticks([20, 50, 100, 200, 400], ["20", "50", "100", "200", "400"])
@@ -97,7 +94,7 @@ def tested_and_in_use(ax: Axes, strengths: Sequence[float], errors: ArrayLike, a
     tested, in_use = 100 * np.transpose(errors)
     ax.plot(strengths, tested, label="on the test set", **style.FIT)
     ax.plot(strengths, in_use, label="in use", zorder=5, **style.RIVAL)
-    _cursor(ax, at)
+    cursor(ax, at)
     ax.set(xlim=(strengths[0], strengths[-1]), ylim=(-2, 60), xticks=strengths[::2])
     ax.set(xlabel="extra brightness", ylabel="error rate (%)")
     ax.legend()

@@ -5,6 +5,7 @@ from matplotlib.axes import Axes
 
 from lecturekit import style
 from lecturekit.datasets.helicopter import NEAR, STEEPEST, TICK, TIMES, Flights
+from lecturekit.demos.common import cursor
 
 # One stroke, nose to the right: rotor, mast, cabin and tail. Points are complex, so a product turns them.
 _TURN = np.pi * np.linspace(0.5, 3, 21)
@@ -36,7 +37,7 @@ def tilts(ax: Axes, time: float, **flown: Flights) -> None:
     for name, flights in flown.items():
         ax.plot(TIMES, np.degrees(flights.tilt[0]), label=name, **_LOOKS[name])
     ax.plot([-1, 9, 9, -1], [limit, limit, -limit, -limit], **style.TRUTH)
-    ax.plot([time, time], [-70, 70], **style.CURSOR)
+    cursor(ax, time)
     ax.set_xticks([0, 4, 8])
     ax.set(
         title="real tilt (°)", xlim=(0, 8.1), ylim=(-70, 70), xlabel="time (s)", yticks=[-60, -30, 0, 30, 60]
@@ -48,7 +49,7 @@ def failure_curves(ax: Axes, noises: tuple, rates: dict[str, list[float]], at: f
     """Each named failure rate against the simulator's noise, with a cursor."""
     for (name, rate), look in zip(rates.items(), [style.FIT, style.TRAIN, style.SERIES[3]]):
         ax.plot(noises, rate, label=name, **look)
-    ax.plot([at, at], [-1, 2], **style.CURSOR)
+    cursor(ax, at)
     ax.set(xscale="log", xlim=(0.9 * noises[0], 1.1 * noises[-1]), ylim=(-0.03, 1.03))
     ax.set(xlabel="sensor noise in the simulator", ylabel="failure rate")
     ax.set_xticks([0.03, 0.1, 0.3, 1], ["0.03", "0.1", "0.3", "1"])

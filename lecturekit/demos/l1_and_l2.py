@@ -7,6 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap, to_rgb
 
 from lecturekit import style
+from lecturekit.demos.common import cursor
 
 _SOLUTION: style.Look = style.DATA | {"markersize": 9, "zorder": 5}
 _SIDE = 28
@@ -36,7 +37,7 @@ def weight_paths(ax: Axes, lams: Sequence[float], path: np.ndarray, at: float, n
     ax.plot(lams, np.delete(path, list(named.values()), axis=1), color=style.PALE, linewidth=1.5)
     for (name, column), look in zip(named.items(), style.SERIES):
         ax.plot(lams, path[:, column], label=name, **look)
-    ax.plot([at, at], [-0.5, 0.5], clip_on=False, **style.CURSOR)
+    cursor(ax, at)
     ax.set(xscale="log", xlim=(lams[0], lams[-1]), ylim=(-0.5, 0.5), xlabel="penalty λ", ylabel="weight")
     ax.minorticks_off()
     ax.legend()

@@ -9,6 +9,7 @@ from matplotlib.collections import LineCollection
 from matplotlib.ticker import PercentFormatter
 
 from lecturekit import style
+from lecturekit.demos.common import cursor
 
 _HIGHEST_ERROR = 0.9
 _NOISE: style.Look = {"color": "#E6E6E6", "linewidth": 0, "zorder": 0}
@@ -45,7 +46,7 @@ def stacked_error(ax: Axes, degrees: Sequence[int], parts: Any, noise: float, at
     ax.fill_between(degrees, 0, noise, label="noise", **_NOISE)
     ax.fill_between(degrees, noise, with_bias, label="bias²", color=style.BLUE, linewidth=0)
     ax.fill_between(degrees, with_bias, total, label="variance", color=style.ORANGE, linewidth=0)
-    ax.plot([at, at], [0, _HIGHEST_ERROR], clip_on=False, **style.CURSOR)
+    cursor(ax, at)
     ax.set(xlim=(degrees[0], degrees[-1]), ylim=(0, _HIGHEST_ERROR), xticks=degrees)
     ax.set(xlabel="degree", ylabel="expected squared error")
     ax.legend()
@@ -69,7 +70,7 @@ def curves(
 
 def shortfall(ax: Axes, m: int, train: float, validation: float, target: float) -> None:
     """Bars at m for the gap, and for any excess of the training error over the target."""
-    ax.plot([m, m], [0, _HIGHEST_ERROR], zorder=1, **style.CURSOR)
+    cursor(ax, m)
     ax.plot([m, m], [train, validation], label="gap", color=style.ORANGE, linewidth=9, solid_capstyle="butt")
     excess = [target, max(train, target)]
     ax.plot([m, m], excess, label="excess", color=style.BLUE, linewidth=5, solid_capstyle="butt")

@@ -7,7 +7,8 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from lecturekit import style
-from lecturekit.demos.neighbours_and_naive_bayes import patients, tint, varied
+from lecturekit.demos.common import cursor
+from lecturekit.demos.neighbours_and_naive_bayes import patients
 
 _LIMITS = (-3, 5)
 
@@ -52,8 +53,10 @@ def tiles(ax: Axes, points: np.ndarray, labellings: np.ndarray, verdicts: Sequen
             own = centre + points[labels == label]
             # The triangles on every three points cover the band's region; repeats give the edges.
             for corners in combinations_with_replacement(own, 3):
-                ax.fill(*np.transpose(corners), color=tint(look["color"]), linewidth=3, zorder=-len(own))
-            ax.plot(*own.T, **varied(look, markersize=8))
+                ax.fill(
+                    *np.transpose(corners), color=style.tint(look["color"]), linewidth=3, zorder=-len(own)
+                )
+            ax.plot(*own.T, **style.varied(look, markersize=8))
         if not separable:
             frame = centre + 1.45 * np.array([(-1, -1), (1, -1), (1, 1), (-1, 1), (-1, -1)])
             ax.plot(*frame.T, **style.CURSOR)
@@ -66,9 +69,9 @@ def shares(
     ax: Axes, knob: Sequence[int], measured: np.ndarray, exact: np.ndarray, at: int, name: str
 ) -> None:
     """The measured share of separable labellings beside Cover's, with a cursor."""
-    ax.plot(knob, exact, label="Cover's count", **varied(style.FIT, zorder=2))
-    ax.plot(knob, measured, label="measured", **varied(style.DATA, markersize=4))
-    ax.plot([at, at], [-0.03, 1.03], **style.CURSOR)
+    ax.plot(knob, exact, label="Cover's count", **style.varied(style.FIT, zorder=2))
+    ax.plot(knob, measured, label="measured", **style.varied(style.DATA, markersize=4))
+    cursor(ax, at)
     ax.set(xlim=(0, knob[-1] + 1), ylim=(-0.03, 1.03), xlabel=name, ylabel="share separable")
     ax.legend()
 
@@ -84,7 +87,7 @@ def margin(
 
 def error_against_margin(ax: Axes, margins: Sequence[float], errors: Sequence[float], at: int) -> None:
     """A dot for each separating boundary, with the present one ringed."""
-    ax.plot(margins, errors, **varied(style.DATA, color=style.PURPLE, markersize=4))
+    ax.plot(margins, errors, **style.varied(style.DATA, color=style.PURPLE, markersize=4))
     ax.plot(margins[at], errors[at], clip_on=False, **style.HIGHLIGHT)
     ax.set(xlim=(0, 1.1 * max(margins)), ylim=(0, 1.15 * max(errors)))
     ax.set(xlabel="margin γ", ylabel="validation error")

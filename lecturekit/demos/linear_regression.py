@@ -6,6 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from lecturekit import style
+from lecturekit.demos.common import cursor
 
 _RATES = (40, 105)
 _RATE, _TEMPERATURE = "chirps a minute", "temperature (°C)"
@@ -73,6 +74,6 @@ def extrapolation(
     ax.plot(rate[~seen], temp[~seen], label="held out", **_HELD_OUT)
     for name, look in zip(curves[0], style.SERIES):
         ax.plot(queries, [curve[name] for curve in curves], label=name, **look)
-    ax.plot([at, at], [0, 60], **style.CURSOR)
+    cursor(ax, at)
     ax.set(xlim=(-2, 152), ylim=(5, 45), xlabel=_RATE, ylabel=_TEMPERATURE)
     ax.legend()

@@ -8,6 +8,7 @@ from matplotlib.colors import LinearSegmentedColormap
 from scipy.special import expit, logit
 
 from lecturekit import style
+from lecturekit.demos.common import knob_axis
 
 MODELS: list[style.Look] = [{"color": style.BLUE, "marker": "o"}, {"color": style.RED, "marker": "^"}]
 _CHEAP_TO_DEAR = LinearSegmentedColormap.from_list("cheap to dear", ["#F2B98C", "white", "#8CC4E8"])
@@ -42,19 +43,13 @@ def doubt(ax: Axes, Z: np.ndarray, y: np.ndarray, m: int, theta: np.ndarray) -> 
     ax.legend()
 
 
-def _cursor(ax: Axes, knob: Sequence[float], at: float) -> None:
-    ax.plot([at, at], [0, 1], transform=ax.get_xaxis_transform(), clip_on=False, **style.CURSOR)
-    ax.set(xscale="log", xlim=(knob[0], knob[-1]))
-    ax.minorticks_off()
-
-
 def lengths(
     ax: Axes, lams: Sequence[float], separable: np.ndarray, overlapping: np.ndarray, at: float
 ) -> None:
     """The length of the weights along two paths of λ."""
     ax.plot(lams, np.linalg.norm(separable[:, 1:], axis=1), label="20 patients, separable", **style.FIT)
     ax.plot(lams, np.linalg.norm(overlapping[:, 1:], axis=1), label="200, overlapping", **style.RIVAL)
-    _cursor(ax, lams, at)
+    knob_axis(ax, lams, at)
     ax.set(ylim=(0, 30), xlabel="penalty λ", ylabel="‖θ‖")
     ax.legend()
 
@@ -74,7 +69,7 @@ def calibration_axes(left: Axes, right: Axes, sizes: Sequence[int], at: int) -> 
     left.set(xlabel="predicted probability of spam", ylabel="real share of spam")
     right.plot([], [], color=style.INK, label="real")
     right.plot([], [], color=style.INK, linestyle=":", label="claimed")
-    _cursor(right, sizes, at)
+    knob_axis(right, sizes, at)
     right.set(ylim=(0, 0.25), xlabel="training-set size m", ylabel="error rate")
     left.legend()
     right.legend()

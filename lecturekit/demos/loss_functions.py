@@ -6,6 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from lecturekit import style
+from lecturekit.demos.common import cursor
 
 Pull = Callable[[np.ndarray, float], np.ndarray]
 Losses = Mapping[str, Callable[[np.ndarray], np.ndarray]]
@@ -92,5 +93,5 @@ def against_threshold(
     for name, loss in losses.items():
         steps = "steps-mid" if name == "0/1" else "default"
         ax.plot(thresholds, loss(margins).mean(axis=1), drawstyle=steps, **_LOOKS[name])
-    ax.plot([at, at], [0, 2], clip_on=False, **style.CURSOR)
+    cursor(ax, at)
     ax.set(xlim=(thresholds[0], thresholds[-1]), ylim=(0, 2), xlabel="threshold t", ylabel="mean loss")

@@ -27,7 +27,7 @@ def belief(ax: Axes, mean: np.ndarray, covariance: np.ndarray, title: str, color
     ring = np.linalg.cholesky(covariance) @ [np.cos(angle), np.sin(angle)]
     for radius in (1, 2):
         ax.fill(*(mean[:, None] + radius * ring), color=color, alpha=0.25, linewidth=0)
-    ax.plot(*mean, **style.DATA | {"color": color, "markeredgecolor": "white", "markersize": 9})
+    ax.plot(*mean, **style.varied(style.DATA, color=color, markeredgecolor="white", markersize=9))
     ax.plot([-9, 9, 0, 0, 0], [0, 0, 0, -9, 9], color=style.PALE, linewidth=1, zorder=0)
     ax.set(title=title, xlim=(-1.2, 1.2), ylim=(-1.2, 1.2), aspect="equal", xlabel="weight of area")
     ax.set(xticks=[-1, 0, 1], yticks=[-1, 0, 1])

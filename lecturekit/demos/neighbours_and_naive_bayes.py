@@ -2,10 +2,10 @@
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.colors import to_rgb
 from numpy.typing import ArrayLike
 
 from lecturekit import style
+from lecturekit.demos.common import cursor
 
 _RADIUS, _TEXTURE, _CELLS = (6, 29), (8, 41), 110
 
@@ -17,20 +17,10 @@ def _cell_centres(low: float, high: float) -> np.ndarray:
 PLANE = np.stack(np.meshgrid(_cell_centres(*_RADIUS), _cell_centres(*_TEXTURE)), axis=-1).reshape(-1, 2)
 
 
-def varied(look: style.Look, **changes: object) -> style.Look:
-    """A look with some of its settings changed."""
-    return look | changes
-
-
-def tint(color: str) -> np.ndarray:
-    """A pale, opaque version of a colour, as red, green and blue."""
-    return 0.75 + 0.25 * np.array(to_rgb(color))
-
-
 def patients(ax: Axes, points: np.ndarray, malignant: np.ndarray, size: float) -> None:
     """A marker for each patient, by diagnosis."""
-    ax.plot(*points[malignant].T, label="malignant", **varied(style.POSITIVE, markersize=size))
-    ax.plot(*points[~malignant].T, label="benign", **varied(style.NEGATIVE, markersize=size))
+    ax.plot(*points[malignant].T, label="malignant", **style.varied(style.POSITIVE, markersize=size))
+    ax.plot(*points[~malignant].T, label="benign", **style.varied(style.NEGATIVE, markersize=size))
 
 
 def neighbourhood(
@@ -43,7 +33,7 @@ def neighbourhood(
     patients(ax, X[inside], y[inside], 10)
     for neighbour in X[nearest_first[:k]]:
         ax.plot(*np.column_stack([query, neighbour]), **style.CURSOR)
-    ax.plot(*query, label="new", **varied(style.DATA, marker="*", markersize=14))
+    ax.plot(*query, label="new", **style.varied(style.DATA, marker="*", markersize=14))
     xlim, ylim = np.column_stack([query - reach, query + reach])
     ax.set(xlim=xlim, ylim=ylim, aspect=spread[0] / spread[1], xlabel="radius", ylabel="texture")
     ax.legend()
@@ -51,7 +41,7 @@ def neighbourhood(
 
 def regions(ax: Axes, predicted: np.ndarray, X: np.ndarray, y: np.ndarray) -> None:
     """The prediction at each point of `PLANE`, under the training patients."""
-    tints = (255 * np.array([tint(style.RED), tint(style.BLUE)])).astype(np.uint8)
+    tints = (255 * np.array([style.tint(style.RED), style.tint(style.BLUE)])).astype(np.uint8)
     shades = tints[predicted.astype(int).reshape(_CELLS, _CELLS)]
     ax.imshow(shades, extent=(*_RADIUS, *_TEXTURE), origin="lower", aspect="auto")
     patients(ax, X, y, 3.2)
@@ -85,7 +75,7 @@ def confidence_curves(ax: Axes, confidence: dict[int, float], accuracy: dict[int
     copies = list(confidence)
     ax.plot(copies, list(confidence.values()), label="confidence", color=style.ORANGE, linewidth=3)
     ax.plot(copies, list(accuracy.values()), label="accuracy", color=style.GREY, linestyle="--")
-    ax.plot([at, at], [0.5, 1.02], **style.CURSOR)
+    cursor(ax, at)
     ax.set(xlim=(copies[0] - 0.3, copies[-1] + 0.3), ylim=(0.5, 1.02))
     ax.set(xlabel="copies of the feature", ylabel="mean over validation patients")
     ax.legend()

@@ -5,6 +5,7 @@ from matplotlib.axes import Axes
 from matplotlib.colors import ListedColormap
 
 from lecturekit import style
+from lecturekit.demos.common import cursor
 
 _EDGE, _PIXELS = 1.3, 120
 _TINTS = ListedColormap(["#FBE9DC", "#DDECF5"])
@@ -73,7 +74,7 @@ def against_bound(ax: Axes, knob: tuple, mistakes: np.ndarray, bound: np.ndarray
     """Mistakes and their bound against a knob, on log scales, with a cursor at its present value."""
     ax.plot(knob, bound, label="bound (D/γ)²", **style.TARGET)
     ax.plot(knob, mistakes, label="mistakes", marker="o", markersize=5, **style.FIT)
-    ax.plot([at, at], [0.7, 600], clip_on=False, **style.CURSOR)
+    cursor(ax, at)
     ax.set(xscale="log", yscale="log", xlim=(0.93 * min(knob), 1.07 * max(knob)), ylim=(0.7, 600))
     ax.set_yticks([1, 10, 100], ["1", "10", "100"])
     ticks = [value for value in (0.05, 0.1, 0.2, 0.5, 2, 10, 100, 1000) if min(knob) <= value <= max(knob)]

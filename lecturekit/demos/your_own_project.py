@@ -7,6 +7,7 @@ from matplotlib.ticker import PercentFormatter
 
 from lecturekit import style
 from lecturekit.demos.clinic import race
+from lecturekit.demos.common import cursor
 from lecturekit.demos.faulty_system import TARGET
 
 
@@ -23,7 +24,7 @@ def spoiled(houses: pd.DataFrame) -> pd.DataFrame:
 def average_race(ax: Axes, weeks: tuple, played: np.ndarray, guessed: np.ndarray, now: float) -> None:
     """`played` and `guessed` have a row for each week and a column for each case."""
     race(ax, weeks, played.mean(axis=1), guessed.mean(axis=1), "diagnosing")
-    ax.plot([now, now], [0, 0.55], clip_on=False, **style.CURSOR)
+    cursor(ax, now)
     ax.set_title("average")
 
 

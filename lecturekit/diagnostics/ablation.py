@@ -61,11 +61,12 @@ class Ablation(Finding):
         ranked_bars(
             ax, self.table.index, *(self.table[c] for c in ("drop", "low", "high")), label="removed alone"
         )
-        look = style.NEGATIVE | {"markersize": 9}
+        look = style.varied(style.NEGATIVE, markersize=9, clip_on=False)
         ax.plot(
             self.table["cumulative_drop"], range(len(self.table)), label="removed after those above", **look
         )
         ax.set_xlabel(f"rise in {literal(self._metric.name)}")
+        self._metric.format_axis(ax.xaxis)
         ax.legend()
 
 
@@ -73,7 +74,8 @@ def _fits(
     problem: Problem, parts: list[tuple[list[int], list[str]]], removals: list[tuple[int, ...]]
 ) -> Iterator[Fit]:
     for removed in removals:
-        columns, steps = ([item for k in removed for item in parts[k][side]] for side in (0, 1))
+        columns = [column for k in removed for column in parts[k][0]]
+        steps = [step for k in removed for step in parts[k][1]]
         guess = DummyClassifier() if problem.classifier else DummyRegressor()
         estimator, X = without(problem.estimator, problem.X, columns, steps) or (
             guess,

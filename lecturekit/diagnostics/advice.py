@@ -64,9 +64,11 @@ def advise(verdict: Verdict, estimator: Any, at_four: Forecast, metric: Metric, 
             trying = with_data
             skipping = flat + _dismissed(against_bias, "the model fits its training rows well enough already")
         case "high bias":
-            trying = against_bias
+            # A fixed penalty fades as the rows grow, so more data can lower even the training error.
+            fades = bool(at_four.gain >= _BEST_BET)
+            trying = against_bias + data * fades
             skipping = _dismissed(
-                data + against_variance, "the training error misses the target, and these raise it"
+                data * (not fades) + against_variance, "they narrow the gap, and the gap is not the trouble"
             )
         case "high bias and variance":
             trying, skipping = (

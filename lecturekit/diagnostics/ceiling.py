@@ -110,7 +110,8 @@ class Ceilings(Finding):
             ax, self.table.index, *(self.table[c] for c in ("gain", "low", "high")), label="cumulatively"
         )
         alone = self.table["alone"].to_numpy()[:-1]  # A perfect last stage is a perfect pipeline.
-        ax.plot(alone, np.arange(len(alone)), label="alone", **style.NEGATIVE | {"markersize": 9})
+        look = style.varied(style.NEGATIVE, markersize=9, clip_on=False)
+        ax.plot(alone, np.arange(len(alone)), label="alone", **look)
         ax.set_xlabel("gain in score from a perfect stage")
         ax.legend()
 

@@ -77,8 +77,6 @@ class Diagnosis(Finding):
 
     def draw(self, ax: "Axes") -> None:
         """Training and validation error against training-set size, with the target and the forecast."""
-        from matplotlib.ticker import PercentFormatter
-
         from lecturekit import style
 
         size, ticks = self.curve["size"], list(self.curve["size"].iloc[::-2])
@@ -101,8 +99,7 @@ class Diagnosis(Finding):
         if self.curve["train"].min() >= 0 and highest > 0:
             # The smallest sizes can be wild enough to flatten the rest of the picture.
             ax.set_ylim(-0.02 * highest, 1.1 * min(max(highest, ax.dataLim.y1), 4 * highest))
-        if self.metric.endswith("error rate"):
-            ax.yaxis.set_major_formatter(PercentFormatter(1))
+        self._metric.format_axis(ax.yaxis)
         ax.set(xscale="log", xlim=(size.iloc[0] / 1.15, max(ticks) * 1.2), ylabel=literal(self.metric))
         ax.set(xlabel="training-set size m", title=self.verdict)
         ax.set_xticks(ticks, [f"{tick:,}" for tick in ticks])
@@ -113,7 +110,7 @@ class Diagnosis(Finding):
 def _check_target(target: Any, problem: Problem) -> None:
     if target is None:
         return
-    if not isinstance(target, Real) or not np.isfinite(target):
+    if not isinstance(target, Real) or not np.isfinite(float(target)):
         raise ValueError(f"target must be a number, the error that you need, not {target!r}.")
     metric = problem.metric
     if target < 0 and metric.label.startswith("neg_"):

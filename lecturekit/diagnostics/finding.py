@@ -48,7 +48,7 @@ def ranked_bars(ax: "Axes", names: Any, values: Any, low: Any, high: Any, **look
     from lecturekit import style
 
     rows = range(len(names))
-    ax.barh(rows, values, height=0.6, **{"color": style.SKY} | look)
+    ax.barh(rows, values, height=0.6, color=style.SKY, **look)
     ax.hlines(rows, low, high, color=style.INK)
     ax.axvline(0, **style.CURSOR)
     ax.set_yticks(rows, [literal(name) for name in names])

@@ -9,6 +9,7 @@ from sklearn.pipeline import Pipeline
 _TIGHTENS = {
     "C": "down",
     "alpha": "up",
+    "lam": "up",
     "n_neighbors": "up",
     "max_depth": "down",
     "max_leaf_nodes": "down",
@@ -25,7 +26,7 @@ _OTHER_MEANING = {
     "XGBClassifier": {"gamma"},
     "XGBRegressor": {"gamma"},
 }
-_LOOSEST = {"alpha": 0, "n_neighbors": 1, "max_depth": None, "min_samples_leaf": 1, "reg_param": 0}
+_LOOSEST = {"alpha": 0, "lam": 0, "n_neighbors": 1, "max_depth": None, "min_samples_leaf": 1, "reg_param": 0}
 
 
 def _parts(estimator: Any, prefix: str = "") -> Iterator[tuple[str, Any]]:

@@ -32,6 +32,10 @@ class Metric:
             return self.label.removeprefix("neg_").replace("_", " ")
         return _NAMES.get(self.label, f"1 − {self.label}") if self.best else f"minus {self.label}"
 
+    def format_axis(self, axis: Any) -> None:
+        if self.name.endswith("error rate"):
+            axis.set_major_formatter(lambda error, _: f"{100 * error:g}%")
+
     def show(self, error: float) -> str:
         if self.name.endswith("error rate"):
             return f"{error:.1%}"

@@ -30,7 +30,7 @@ class Blame(Finding):
     @property
     def summary(self) -> str:
         rows = [
-            f"{name.capitalize()}: ours {r['ours']:.4g}, the rival's {r['rival']:.4g}."
+            f"{name.capitalize()}: ours {r['ours']:.3g}, the rival's {r['rival']:.3g}."
             for name, r in self.table.iterrows()
         ]
         return "\n".join([f"Verdict: {self.verdict}", " ".join(rows), self.reason])

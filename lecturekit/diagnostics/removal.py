@@ -22,7 +22,7 @@ def column_positions(X: Any, columns: Any) -> list[int]:
         return every[names.slice_indexer(columns.start, columns.stop) if by_name else columns].tolist()
     wanted = [columns] if np.isscalar(columns) else list(columns)
     if wanted and np.asarray(wanted).dtype == bool and len(wanted) == len(every):
-        return every[wanted].tolist()
+        return every[np.asarray(wanted)].tolist()
     positions: list[int] = []
     for column in wanted:
         if column in names:

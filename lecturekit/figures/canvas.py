@@ -32,6 +32,7 @@ class _Stage:
             self.figure.add_subplot(panel)
         self.painted_decoration: Any = None
         self.painted_captions: Any = None
+        self.bare = self.captioned = np.empty(0)
 
     @property
     def pixels(self) -> np.ndarray:

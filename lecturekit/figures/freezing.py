@@ -39,7 +39,7 @@ class _Freezer:
             return functools.lru_cache(**value.cache_parameters())(self.freeze(value.__wrapped__))
         if isinstance(value, functools.partial):
             return functools.partial(
-                *self.freeze_all((value.func, *value.args)), **self._copy(value.keywords)
+                self.freeze(value.func), *self.freeze(value.args), **self._copy(value.keywords)
             )
         if type(value) in (list, tuple):
             return type(value)(self.freeze_all(value))

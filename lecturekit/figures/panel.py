@@ -18,7 +18,7 @@ _DECORATING = (
     "tick_params minorticks_on minorticks_off set_axis_off set_aspect set_box_aspect set_facecolor"
 ).split()
 _LEGEND_DROP_INCHES = 0.55
-_LEGEND_LETTERS_PER_INCH = 11
+_LEGEND_LETTERS_PER_INCH = 13.2
 
 
 def _look(handle: Any) -> Any:
@@ -99,7 +99,8 @@ class Panel(Axes):
 
     def _underneath(self, labels: list[str]) -> dict[str, Any]:
         figure: Any = self.figure
-        room = self.get_position(original=True).width * figure.get_figwidth() * 1.2 * _LEGEND_LETTERS_PER_INCH
+        cell: Any = self.get_subplotspec()
+        room = cell.get_position(figure).width * figure.get_figwidth() * _LEGEND_LETTERS_PER_INCH
         widths = np.array([len(str(label)) + 7 for label in labels])
         fitting = (
             columns

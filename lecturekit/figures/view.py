@@ -12,6 +12,7 @@ from lecturekit.figures.picture import Picture, jpeg, screen_size
 
 _LABEL = {"description_width": "12em"}
 _MOST_BUTTONS = 6
+NOT_DRAWN = "This figure could not be drawn."
 
 
 def _widget(control: Control) -> tuple[Any, Any]:
@@ -75,7 +76,7 @@ class View:
         try:
             picture = self.frame({name: int(chooser.value) for name, chooser in self.inputs.items()})
         except Exception as error:
-            message = f"This figure could not be drawn.\n{explain(error)}"
+            message = f"{NOT_DRAWN}\n{explain(error)}"
             self.image.layout.visibility = "hidden"
             self._say(message, "color: var(--jp-error-color1, #b00)")
             return message

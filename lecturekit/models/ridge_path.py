@@ -86,7 +86,7 @@ def _by_lanczos(data: Centred, y: np.ndarray, lams: np.ndarray) -> tuple[np.ndar
     length = np.linalg.norm(start)
     if length == 0:
         return np.zeros((len(lams), data.shape[1])), np.zeros(len(lams), bool)
-    basis, diagonal, beside = [np.zeros_like(start), start / length], [], [0.0]
+    basis, beside, diagonal = [np.zeros_like(start), start / length], [0.0], list[float]()
     pivots, residuals = np.ones(len(lams)), np.where(lams > 0, 1.0, 0.0)
     while len(diagonal) < min(3 * len(start), _MOST_DENSE_CELLS // len(start)):
         step = outer(inner(basis[-1])) - beside[-1] * basis[-2]

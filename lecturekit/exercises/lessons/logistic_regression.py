@@ -29,19 +29,6 @@ def _infinite_on_overflow(function: Function, z: np.ndarray) -> Any:
         return np.full(z.shape, np.inf)
 
 
-def _nan_as_infinity(function: Function, *arguments: Any) -> Any:
-    """NaN equals nothing, so a mistake that ends in NaN could not be recognized without this."""
-
-    def replaced(value: Any) -> Any:
-        if isinstance(value, tuple):
-            return tuple(map(replaced, value))
-        if isinstance(value, float | np.ndarray):
-            return np.nan_to_num(value, nan=np.inf, posinf=np.inf, neginf=-np.inf)
-        return value
-
-    return replaced(function(*arguments))
-
-
 def _softmax(scores: np.ndarray, axis: int | None = 1) -> np.ndarray:
     return np.exp(scores - np.logaddexp.reduce(scores, axis=axis, keepdims=True))
 
@@ -115,7 +102,6 @@ EXERCISES: list[Exercise] = [
         "class_probabilities",
         _softmax,
         _score_tables,
-        probe=_nan_as_infinity,
         hints=[
             "Only differences between scores matter, so you may subtract any number from a whole row.",
             "Choose that number so that each row's largest exponent is 0. `keepdims=True` keeps the shapes in line.",
@@ -137,7 +123,6 @@ EXERCISES: list[Exercise] = [
         "objective",
         _objective,
         _classifications,
-        probe=_nan_as_infinity,
         hints=[
             "Put p = g(z) into one example's loss and simplify: it becomes log(1 + eᶻ) − yz.",
             "The losses' gradient is the one in `descend`. Add the penalty's, with a 0 in the intercept's place.",

@@ -101,7 +101,7 @@ EXERCISES: list[Exercise] = [
                 lambda Phi, covariance, sigma: _predictive_variance(Phi, covariance, 0) + sigma
             ),
             "That is the standard deviation. Return the variance.": (
-                lambda *case: np.sqrt(_predictive_variance(*case))
+                lambda Phi, covariance, sigma: np.sqrt(_predictive_variance(Phi, covariance, sigma))
             ),
             "That is a matrix with an entry for each pair of houses. Only each house with itself is needed.": (
                 lambda Phi, covariance, sigma: sigma**2 + Phi @ covariance @ Phi.T

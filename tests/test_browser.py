@@ -34,9 +34,7 @@ def test_a_learner_drags_tau_and_solves_an_exercise_in_jupyterlab(tmp_path):
         page.goto(f"{jupyter.address}/?token={jupyter.token}")
         jupyter.wait_until_idle("00_start_here.ipynb")
 
-        jupyter.open(LESSON)
-        jupyter.command("notebook:run-all-cells")
-        jupyter.wait_until_idle(LESSON)
+        jupyter.run_all(LESSON)
         drag_first_slider(page)
 
         exercise = page.locator(".jp-CodeCell", has_text="def tau_to_lambda")

@@ -33,7 +33,7 @@ def course(tmp_path, monkeypatch):
 
 def test_a_copy_has_every_notebook_with_pictures_and_no_solutions(tmp_path):
     assert run("copy", tmp_path).exit_code == 0
-    assert len(list(tmp_path.rglob("*.ipynb"))) == 19 + 5
+    assert len(list(tmp_path.rglob("*.ipynb"))) == len(worked.lessons() + worked.homework())
     for path in tmp_path.rglob("*.ipynb"):
         text = path.read_text("utf-8")
         nbformat.validate(nbformat.reads(text, 4))

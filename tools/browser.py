@@ -91,6 +91,11 @@ class Lab:
         self.page.goto(f"{self.address}/lab/workspaces/{secrets.token_hex(4)}/tree/{name}?token={self.token}")
         self.wait_until_idle(name)
 
+    def run_all(self, name: str) -> None:
+        self.open(name)
+        self.command("notebook:run-all-cells")
+        self.wait_until_idle(name)
+
     def wait_until_idle(self, name: str) -> None:
         self.page.wait_for_function(_IDLE, arg=name, polling=100)
 

@@ -83,11 +83,15 @@ def worked_cell(name: str) -> str:
     return next(source for source in sources if f'lk.check("{name}"' in source)
 
 
+def solution_code(name: str) -> str:
+    source = worked_cell(name).partition("\nlk.check(")[0]
+    return re.sub(r"(?m)^ *### (BEGIN|END) SOLUTION\n?", "", source).strip()
+
+
 def solution(name: str) -> None:
     """Show the worked answer."""
     exercise = _find(name)
     if isinstance(exercise, Question):
         say(f"Solution to {name}: ({exercise.correct})", exercise.reasons[exercise.correct])
-        return
-    source = worked_cell(name).partition("\nlk.check(")[0]
-    say(f"Solution to {name}", re.sub(r"(?m)^ *### (BEGIN|END) SOLUTION\n?", "", source).strip(), code=True)
+    else:
+        say(f"Solution to {name}", solution_code(name), code=True)

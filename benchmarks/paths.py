@@ -50,7 +50,9 @@ def logistic_row(name: str, X: Any, y: np.ndarray) -> list[str]:
     row = [f"{name}, {X.shape[0]:,} × {X.shape[1]:,}", f"{1000 * ours:.0f}"]
     tight = {"tol": 1e-8, "max_iter": 10_000}
     for options in (tight, tight | {"warm_start": True}, {}):
-        loop, theirs = timed(each, LogisticRegression(**options), "C", 1 / (2 * LAMS), X, y)
+        loop, theirs = timed(
+            each, LogisticRegression(**options), *models.c_or_alpha(1 / (2 * LAMS)).popitem(), X, y
+        )
         row.append(f"{loop / ours:.1f}× ({apart(path, theirs)})")
     return row
 

@@ -1,4 +1,5 @@
 import pickle
+import re
 
 import joblib
 import numpy as np
@@ -67,7 +68,9 @@ def test_verdicts(train, validation, target, expected):
 def test_a_line_through_circles_has_high_bias_and_more_data_is_not_advised():
     d = lk.diagnose(LogisticRegression(), *make_circles(600, noise=0.05, random_state=0), target=0.05, cv=3)
     assert (
-        d.verdict == "high bias" and "more data" in names(d.advice.not_worth_it) and "`C` up" in str(d.advice)
+        d.verdict == "high bias"
+        and "more data" in names(d.advice.not_worth_it)
+        and re.search("`C` up|`alpha` down", str(d.advice))
     )
 
 

@@ -46,7 +46,7 @@ def test_ridge_is_scikit_learns(shape):
 def test_logistic_is_scikit_learns(shape):
     X, dense, y = table(*SHAPES[shape])
     path = models.logistic(X, y > 0, LAMS)
-    theirs = LogisticRegression(C=1 / 2, solver="newton-cg", tol=1e-10).fit(dense, y > 0)
+    theirs = LogisticRegression(**models.c_or_alpha(1 / 2), solver="newton-cg", tol=1e-10).fit(dense, y > 0)
     np.testing.assert_allclose(path[3], np.r_[theirs.intercept_, theirs.coef_[0]], atol=1e-4)
     for lam, theta in zip(LAMS, path):
         assert np.abs(logistic_gradient(theta, dense, y > 0, lam)).max() < 1e-3

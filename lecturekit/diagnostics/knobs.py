@@ -49,6 +49,11 @@ def _applies(name: str, part: Any, tighten: bool) -> bool:
     parameters = part.get_params(deep=False)
     if name not in parameters or name in _OTHER_MEANING.get(type(part).__name__, ()):
         return False
+    # From scikit-learn 1.10, LogisticRegression has alpha, and uses C instead only if that was set.
+    if str(parameters[name]) == "deprecated" or (
+        name == "alpha" and parameters.get("C", "deprecated") != "deprecated"
+    ):
+        return False
     kernel = parameters.get("kernel")
     if (name == "gamma" and kernel in ("linear", "precomputed")) or (
         name == "degree" and kernel not in (None, "poly")

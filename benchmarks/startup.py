@@ -20,7 +20,7 @@ lk.live(draw, k=lk.tau_slider())._repr_mimebundle_()
 """
 BY_HAND = f"""{LIBRARIES}, io
 ipywidgets.FloatLogSlider()
-figure = matplotlib.figure.Figure((7.5, 4.2), dpi=160, layout="constrained")
+figure = matplotlib.figure.Figure((7.5, 4.2), dpi=144, layout="constrained")
 figure.add_subplot().plot([0, 1], [0, 1])
 figure.savefig(io.BytesIO())
 """

@@ -1,6 +1,7 @@
 """The fast redraw: axes, ticks, titles and legends are painted once, and each frame goes over a copy."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import matplotlib as mpl
@@ -15,8 +16,22 @@ from PIL import Image
 from lecturekit import style
 from lecturekit.figures.panel import Panel
 
-DPI = 160
+DPI = 144
 Draw = Callable[..., Any]
+_STYLE = dict(mpl.RcParams(style.RC))
+
+
+@contextmanager
+def _in_our_style() -> Iterator[None]:
+    """Like `rc_context`, which would copy and validate every setting on each frame."""
+    theirs = {name: mpl.rcParams._get(name) for name in _STYLE}
+    try:
+        for name, value in _STYLE.items():
+            mpl.rcParams._set(name, value)
+        yield
+    finally:
+        for name, value in theirs.items():
+            mpl.rcParams._set(name, value)
 
 
 class _Stage:
@@ -122,7 +137,7 @@ class Canvas:
 
     def render(self, draw: Draw) -> tuple[Image.Image, Any]:
         """Call `draw` with the panels. Gives what it returned, and a picture valid until the next call."""
-        with mpl.rc_context(style.RC):
+        with _in_our_style():
             # Taken out while in use, so that a stage half drawn on when `draw` raises is never used again.
             stage, self.stage = self.stage, None
             if stage and stage.is_plain():

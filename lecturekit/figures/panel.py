@@ -10,13 +10,16 @@ from matplotlib.category import UnitData
 from matplotlib.legend import Legend
 from matplotlib.lines import Line2D
 from matplotlib.patches import Polygon, StepPatch
+from matplotlib.ticker import AutoLocator, LogLocator
 from matplotlib.transforms import ScaledTranslation
 
 # Calls whose whole effect is on the background, so that repeating one on the same axes can be skipped.
 _DECORATING = (
     "set_xlabel set_ylabel set_xscale set_yscale set_xticks set_yticks set_xticklabels set_yticklabels grid "
-    "tick_params minorticks_on minorticks_off set_axis_off set_aspect set_box_aspect set_facecolor"
+    "tick_params locator_params minorticks_on minorticks_off set_axis_off set_aspect set_box_aspect "
+    "set_facecolor"
 ).split()
+_FOLLOW_THE_LIMITS = AutoLocator, LogLocator
 _LEGEND_DROP_INCHES = 0.55
 _LEGEND_LETTERS_PER_INCH = 13.2
 
@@ -79,7 +82,9 @@ class Panel(Axes):
             )
             for axis in axes
         ]
-        places = [list(axis.get_majorticklocs()) for axis in axes]
+        places = [
+            list(a.get_majorticklocs()) for a in axes if type(a.major.locator) not in _FOLLOW_THE_LIMITS
+        ]
         spines = [spine.get_visible() for spine in self.spines.values()]
         return tuple(self.calls), limits, ticks, places, spines, [bool(t.get_text()) for t in self.titles()]
 
@@ -130,5 +135,24 @@ def _recorded(name: str) -> Callable[..., Any]:
     return decorate
 
 
+def _without_autoscaling_first(axis: str) -> Callable[..., Any]:
+    """matplotlib works out both axes' automatic limits before it sets one, though they are about to be replaced."""
+    method = getattr(Axes, f"set_{axis}lim")
+
+    def set_limits(self: Any, *args: Any, **kwargs: Any) -> Any:
+        ends = args[0] if len(args) == 1 and isinstance(args[0], tuple | list) else args
+        if kwargs or len(ends) != 2 or any(end is None for end in ends):
+            return method(self, *args, **kwargs)
+        pending, self._stale_viewlims = self._stale_viewlims | {axis: False}, dict.fromkeys("xy", False)
+        try:
+            return method(self, *args)
+        finally:
+            self._stale_viewlims = pending
+
+    return set_limits
+
+
+for _axis in "xy":
+    setattr(Panel, f"set_{_axis}lim", _without_autoscaling_first(_axis))
 for _name in _DECORATING:
     setattr(Panel, _name, _recorded(_name))

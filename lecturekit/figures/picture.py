@@ -14,7 +14,7 @@ from lecturekit import style
 from lecturekit.figures.canvas import DPI
 
 SCREEN_DPI = 96
-_FONT_PIXELS, _LINE_PIXELS, _MARGIN_PIXELS = 24, 34, 16
+_FONT_PIXELS, _LINE_PIXELS, _MARGIN_PIXELS = 22, 31, 14
 
 
 def screen_size(image: Image.Image) -> tuple[int, int]:

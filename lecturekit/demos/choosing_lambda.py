@@ -27,8 +27,12 @@ def trials_on_map(
     """Trials, as points of the unit square, over the loss for each offset (row) and λ (column)."""
     ax.imshow(np.log(loss), extent=(0, 1, 0, 1), origin="lower", aspect="auto", cmap="Blues_r", vmax=0)
     ax.plot(*trials.T, clip_on=False, **_TRIAL)
-    for set_ticks, values in ((ax.set_xticks, lams), (ax.set_yticks, offsets)):
-        set_ticks([0, 0.5, 1], [f"{value:,g}" for value in np.geomspace(values[0], values[-1], 3)])
+    # The λ ticks stay clear of the corner, where they would run into the offset's.
+    for set_ticks, values, ticks in (
+        (ax.set_xticks, lams, [1 / 8, 0.5, 7 / 8]),
+        (ax.set_yticks, offsets, [0, 0.5, 1]),
+    ):
+        set_ticks(ticks, [f"{values[0] * (values[-1] / values[0]) ** tick:,g}" for tick in ticks])
     ax.set(xlim=(0, 1), ylim=(0, 1), xlabel="penalty λ", ylabel="offset c", title=title)
 
 

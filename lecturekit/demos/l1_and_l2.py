@@ -1,4 +1,4 @@
-"""Drawing for lesson 08."""
+"""Drawing for lesson 08, and its choice of solver for the L1 penalty."""
 
 from collections.abc import Sequence
 
@@ -6,13 +6,27 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap, to_rgb
 
-from lecturekit import style
-from lecturekit.demos.common import cursor
+from lecturekit import models, style
+from lecturekit.demos.common import knob_axis
 
 _SOLUTION: style.Look = style.DATA | {"markersize": 9, "zorder": 5}
 _SIDE = 28
 _TILE = _SIDE + 2
 _SIGNED = LinearSegmentedColormap.from_list("signed", [style.RED, "white", style.BLUE])
+
+
+def l1_logistic(X: np.ndarray, y: np.ndarray, C: float) -> np.ndarray:
+    """θ, intercept first, of scikit-learn's logistic regression with an L1 penalty on the weights alone."""
+    from sklearn.linear_model import LogisticRegression
+
+    penalty = models.c_or_alpha(C)
+    if "alpha" in penalty:  # The version that deprecates C also replaces liblinear.
+        solver: dict[str, object] = {"solver": "newton-cd"}
+    else:
+        # liblinear penalizes the intercept too. Scaling it by 100 makes that charge negligible.
+        solver = {"solver": "liblinear", "intercept_scaling": 100}
+    model = LogisticRegression(**penalty, **solver, l1_ratio=1, random_state=0).fit(X, y)
+    return np.r_[model.intercept_, model.coef_[0]]
 
 
 def touching_contours(ax: Axes, X: np.ndarray, y: np.ndarray, theta: np.ndarray, power: int) -> None:
@@ -37,9 +51,8 @@ def weight_paths(ax: Axes, lams: Sequence[float], path: np.ndarray, at: float, n
     ax.plot(lams, np.delete(path, list(named.values()), axis=1), color=style.PALE, linewidth=1.5)
     for (name, column), look in zip(named.items(), style.SERIES):
         ax.plot(lams, path[:, column], label=name, **look)
-    cursor(ax, at)
-    ax.set(xscale="log", xlim=(lams[0], lams[-1]), ylim=(-0.5, 0.5), xlabel="penalty λ", ylabel="weight")
-    ax.minorticks_off()
+    knob_axis(ax, lams, at)
+    ax.set(ylim=(-0.5, 0.5), xlabel="penalty λ", ylabel="weight")
     ax.legend()
 
 

@@ -51,12 +51,25 @@ def weighted_fit(
         ax.plot(rate[bad], values[bad], label="in Fahrenheit", **_SPOILED)
         ax.set(xlim=_RATES, xlabel=_RATE)
     left.set(ylim=(10, 70), ylabel="recorded temperature")
-    right.set(ylim=(-0.05, 1.05), ylabel="weight")
+    right.set(ylim=(-0.05, 1.05), ylabel="example weight")
 
 
 def clean_line(ax: Axes, theta: np.ndarray) -> None:
     """The line fitted before the table was spoiled."""
     ax.plot(_RATES, theta[0] + theta[1] * np.array(_RATES), label="clean fit", **style.TRUTH)
+    ax.legend()
+
+
+def levers(
+    ax: Axes, area: np.ndarray, dollars: np.ndarray, usual: np.ndarray, lines: dict[str, np.ndarray]
+) -> None:
+    """Price against area, with the huge houses marked and a line for each θ."""
+    ends = np.array([0, 6000])
+    ax.plot(area[usual], dollars[usual] / 1000, **_WORD)
+    ax.plot(area[~usual], dollars[~usual] / 1000, label="huge houses", **_SPOILED)
+    for (name, theta), look in zip(lines.items(), (style.TRUTH, _LINE, style.RIVAL)):
+        ax.plot(ends, (theta[0] + theta[1] * ends) / 1000, label=name, **look)
+    ax.set(xlim=(0, 6000), ylim=(0, 500), xlabel="living area (sq ft)", ylabel="price ($1,000)")
     ax.legend()
 
 

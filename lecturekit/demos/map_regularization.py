@@ -29,8 +29,8 @@ def belief(ax: Axes, mean: np.ndarray, covariance: np.ndarray, title: str, color
         ax.fill(*(mean[:, None] + radius * ring), color=color, alpha=0.25, linewidth=0)
     ax.plot(*mean, **style.varied(style.DATA, color=color, markeredgecolor="white", markersize=9))
     ax.plot([-9, 9, 0, 0, 0], [0, 0, 0, -9, 9], color=style.PALE, linewidth=1, zorder=0)
-    ax.set(title=title, xlim=(-1.2, 1.2), ylim=(-1.2, 1.2), aspect="equal", xlabel="weight of area")
-    ax.set(xticks=[-1, 0, 1], yticks=[-1, 0, 1])
+    ax.set(title=title, xlim=(-0.9, 1.5), ylim=(-1.2, 1.2), aspect="equal", xlabel="weight of area")
+    ax.set(xticks=[0, 1], yticks=[-1, 0, 1])
 
 
 def probabilities_by_class(ax: Axes, probability: np.ndarray, y: np.ndarray) -> None:

@@ -29,7 +29,7 @@ def test_descent_reaches_the_maximum_likelihood(lesson):
 @pytest.mark.parametrize("lam", [0.01, 0.1, 5])
 def test_c_is_one_over_twice_lambda(lesson, lam):
     X, y = lesson.Z[:20], lesson.malignant[:20]
-    library = LogisticRegression(C=1 / (2 * lam), tol=1e-10).fit(X, y)
+    library = LogisticRegression(**models.c_or_alpha(1 / (2 * lam)), tol=1e-10).fit(X, y)
     assert np.r_[library.intercept_, library.coef_[0]] == pytest.approx(models.logistic(X, y, lam), rel=1e-4)
 
 

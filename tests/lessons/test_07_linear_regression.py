@@ -82,7 +82,7 @@ def test_reweighting_mends_any_three_wild_labels(lesson):
 def test_reweighting_does_not_mend_the_wild_inputs(lesson, scale):
     assert list(lesson.edwards["Sale_Condition"][~lesson.usual]) == ["Partial"] * 3
     theta, _ = lesson.reweighted(lesson.with_ones(lesson.area), lesson.dollars, scale, 30)
-    assert theta[1] < 0.6 * lesson.slopes["without the three"]
+    assert theta[1] < 0.6 * lesson.lines["without the three"][1]
 
 
 def test_the_regressors_agree_with_scikit_learn(lesson):

@@ -9,9 +9,9 @@ from lecturekit.exercises.api import exercises_of
 SEEDS = range(10)
 
 
-def assert_minimum(model, X, slopes, l1=0, l2=0):
+def assert_minimum(theta, X, slopes, l1=0, l2=0):
     """The slopes of sum of losses + l1‖θ‖₁ + l2‖θ‖² balance. `slopes` is each loss's slope in its score."""
-    theta, tolerance = model.coef_.ravel(), 0.03 * (l1 + l2)
+    tolerance = 0.03 * (l1 + l2)
     pull = -X.T @ slopes - 2 * l2 * theta
     assert pull[theta != 0] == pytest.approx(l1 * np.sign(theta[theta != 0]), abs=tolerance)
     assert np.abs(pull).max() <= l1 + tolerance
@@ -27,15 +27,15 @@ def test_ridge_lasso_and_elastic_net_minimize_the_courses_objective(lesson, lam)
         (lesson.lasso(X, y, lam), {"l1": lam}),
         (lesson.elastic_net(X, y, lam, 3 * lam), {"l1": lam, "l2": 3 * lam}),
     ]:
-        assert_minimum(model, X, 2 * (model.predict(X) - y), **penalty)
+        assert_minimum(model.coef_, X, 2 * (model.predict(X) - y), **penalty)
 
 
 @pytest.mark.parametrize("lam", [2, 10])
 @pytest.mark.parametrize("penalty", ["l1", "l2"])
 def test_both_logistic_regressions_minimize_the_courses_objective(lesson, penalty, lam):
     X, y = lesson.images[:500], lesson.digit[:500] == 3
-    model = getattr(lesson, f"logistic_{penalty}")(X, y, lam)
-    assert_minimum(model, X, expit(model.decision_function(X)) - y, **{penalty: lam})
+    theta = getattr(lesson, f"logistic_{penalty}")(X, y, lam)
+    assert_minimum(theta[1:], X, expit(models.scores(theta, X)) - y, **{penalty: lam})
 
 
 def test_l1_gives_exact_zeros_and_l2_does_not(lesson):
@@ -56,7 +56,7 @@ def test_l2_uses_every_inked_pixel_and_l1_a_few_dozen(lesson):
 
 def test_the_prose_reads_the_digits_rightly(lesson):
     error = lesson.digit_error
-    assert error["L1", 1] < error["L2", 1] + 0.02 and error["L1", 25] > 2 * error["L2", 25]
+    assert error["L1", 1] < error["L2", 1] + 0.02 and error["L1", 20] > 2 * error["L2", 20]
     for name in ("L1", "L2"):
         zero = lesson.weights[name, 1][0]
         strongest = np.abs(zero).argmax()

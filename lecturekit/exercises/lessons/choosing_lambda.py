@@ -64,6 +64,9 @@ EXERCISES: list[Exercise] = [
                 lambda lams, errors, count: _next_grid(lams, errors, count, np.linspace)
             ),
             "When the best λ is at an end, this stops there. The valley may lie beyond it.": _grid_within_range,
+            "This always reaches a factor of ten either side. Read the size of a step from `lams`.": (
+                lambda lams, errors, count: lams[np.argmin(errors)] * np.geomspace(0.1, 10, count)
+            ),
             "This is centred on the highest error. Lower is better.": (
                 lambda lams, errors, count: _next_grid(lams, -errors, count)
             ),

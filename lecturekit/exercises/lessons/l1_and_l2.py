@@ -52,11 +52,15 @@ def _lasso(X: np.ndarray, y: np.ndarray, lam: float) -> np.ndarray:
 def _sparse_fits(X: np.ndarray, y: np.ndarray, lams: np.ndarray, k: int, scale: bool = True) -> list:
     """The fits that keep at most k features, in order of rising λ."""
     fits = (_lasso(X / X.std(axis=0) if scale else X, y, lam) for lam in lams)
-    return [theta for theta in fits if np.count_nonzero(theta) <= k] or [np.zeros(X.shape[1])]
+    return [theta for theta in fits if np.count_nonzero(theta) <= k]
 
 
-def _selected(X: np.ndarray, y: np.ndarray, lams: np.ndarray, k: int, scale: bool = True) -> np.ndarray:
-    return np.flatnonzero(_sparse_fits(X, y, lams, k, scale)[0])
+def _selected(
+    X: np.ndarray, y: np.ndarray, lams: np.ndarray, k: int, scale: bool = True
+) -> np.ndarray | None:
+    """None if no λ is large enough, which happens only after a mistake, as in a learner's loop."""
+    fits = _sparse_fits(X, y, lams, k, scale)
+    return np.flatnonzero(fits[0]) if fits else None
 
 
 EXERCISES: list[Exercise] = [

@@ -47,6 +47,9 @@ EXERCISES: list[Exercise] = [
             "This is ridge, which pulls the weights towards 0. They should be pulled towards `guess`.": (
                 lambda X, y, lam, guess: models.ridge(X, y, lam)
             ),
+            "This adds `guess` to a ridge fit of y, and so explains y twice. Fit only what `guess` leaves over.": (
+                lambda X, y, lam, guess: models.ridge(X, y, lam) + np.r_[0, guess]
+            ),
             "This minimizes the mean of the squared errors plus the penalty. Ours is their sum.": (
                 lambda X, y, lam, guess: _map_estimate(X, y, lam * len(y), guess)
             ),

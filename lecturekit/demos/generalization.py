@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
 from lecturekit import style
-from lecturekit.demos.common import cursor
+from lecturekit.demos.common import cursor, knob_axis
 
 _SIDE = 28  # of an MNIST image, in pixels
 
@@ -16,7 +16,7 @@ def fit_and_truth(
     ax: Axes, x: np.ndarray, y: np.ndarray, grid: np.ndarray, fit: np.ndarray, truth: np.ndarray
 ) -> None:
     """A simulated sample, the curve behind it and the curve fitted to it."""
-    ax.plot(x, y, **style.DATA)[0].set_markersize(6 if len(x) < 100 else 2.5)
+    ax.plot(x, y, **style.varied(style.DATA, markersize=6 if len(x) < 100 else 2.5))
     ax.plot(grid, truth, label="true wave", **style.TRUTH)
     ax.plot(grid, fit, label="fit", **style.FIT)
     ax.set(xlim=(-1, 1), ylim=(-2.5, 2.5), xticks=[-1, 0, 1], xlabel="x", ylabel="y", title="One sample")
@@ -29,10 +29,12 @@ def gap(ax: Axes, sizes: Sequence[int], errors: ArrayLike, noise: float, at: int
     ax.plot(sizes, training, label="training", **style.TRAIN)
     ax.plot(sizes, generalization, label="generalization", **style.VALIDATION)
     ax.plot([sizes[0], sizes[-1]], [noise, noise], label="σ²", **style.TARGET)
-    ax.fill_between(sizes, training, generalization, **style.BAND).set_color(style.PURPLE)
+    ax.fill_between(sizes, training, generalization, **style.varied(style.BAND, color=style.PURPLE))
     cursor(ax, at)
     ax.set(xscale="log", yscale="log", xlim=(0.92 * sizes[0], 1.08 * sizes[-1]), ylim=(0.025, 4.5))
-    ax.set(xlabel="training-set size m", ylabel="mean squared loss", title="Median of many samples")
+    ax.set(
+        xlabel="training-set size m", ylabel="mean squared loss (log scale)", title="Median of many samples"
+    )
     ax.set_xticks([20, 50, 100, 200, 400], ["20", "50", "100", "200", "400"])
     ax.set_yticks([0.03, 0.1, 0.3, 1, 3], ["0.03", "0.1", "0.3", "1", "3"])
     ax.minorticks_off()
@@ -94,8 +96,8 @@ def tested_and_in_use(ax: Axes, strengths: Sequence[float], errors: ArrayLike, a
     tested, in_use = 100 * np.transpose(errors)
     ax.plot(strengths, tested, label="on the test set", **style.FIT)
     ax.plot(strengths, in_use, label="in use", zorder=5, **style.RIVAL)
-    cursor(ax, at)
-    ax.set(xlim=(strengths[0], strengths[-1]), ylim=(-2, 60), xticks=strengths[::2])
+    knob_axis(ax, strengths, at, "linear")
+    ax.set(ylim=(-2, 60), xticks=strengths[::2])
     ax.set(xlabel="extra brightness", ylabel="error rate (%)")
     ax.legend()
 

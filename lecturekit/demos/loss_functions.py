@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from lecturekit import style
-from lecturekit.demos.common import cursor
+from lecturekit.demos.common import knob_axis
 
 Pull = Callable[[np.ndarray, float], np.ndarray]
 Losses = Mapping[str, Callable[[np.ndarray], np.ndarray]]
@@ -63,8 +63,8 @@ def far_and_near(
     """Fitted lines among the houses, at two scales. The last house is the odd one."""
     ends = np.array([0, 16_000])
     for ax, size in ((far, 3), (near, 5)):
-        ax.plot(area[:-1], price[:-1], **style.DATA)[0].set(markersize=size, zorder=1)
-        ax.plot(area[-1], price[-1], **style.DATA)[0].set(marker="*", markersize=15)
+        ax.plot(area[:-1], price[:-1], **style.varied(style.DATA, markersize=size, zorder=1))
+        ax.plot(area[-1], price[-1], **style.varied(style.DATA, marker="*", markersize=15))
         for name, (intercept, slope) in lines.items():
             ax.plot(ends, intercept + slope * ends, label=name if ax is far else None, **_LOOKS[name])
         ax.set_xlabel("living area (sq ft)")
@@ -81,7 +81,7 @@ def against_margin(ax: Axes, losses: Losses, margins: np.ndarray) -> None:
     grid = np.linspace(-6, 6, 601)
     for name, loss in losses.items():
         ax.plot(grid, loss(grid), label=name, **_LOOKS[name])
-    ax.plot(margins, np.full(len(margins), -0.3), **style.DATA)[0].set(marker="|", markersize=12)
+    ax.plot(margins, np.full(len(margins), -0.3), **style.varied(style.DATA, marker="|", markersize=12))
     ax.set(xlim=(-6, 6), ylim=(-0.6, 4), xlabel="margin γ (a tick for each message)", ylabel="loss")
     ax.legend()
 
@@ -93,5 +93,5 @@ def against_threshold(
     for name, loss in losses.items():
         steps = "steps-mid" if name == "0/1" else "default"
         ax.plot(thresholds, loss(margins).mean(axis=1), drawstyle=steps, **_LOOKS[name])
-    cursor(ax, at)
-    ax.set(xlim=(thresholds[0], thresholds[-1]), ylim=(0, 2), xlabel="threshold t", ylabel="mean loss")
+    knob_axis(ax, thresholds, at, "linear")
+    ax.set(ylim=(0, 2), xlabel="threshold t", ylabel="mean loss")

@@ -4,6 +4,7 @@ from scipy.optimize import least_squares
 from sklearn.linear_model import LogisticRegression, QuantileRegressor
 
 import lecturekit as lk
+from lecturekit import models
 
 SEEDS = range(20)
 
@@ -83,7 +84,7 @@ def test_each_pull_is_minus_the_derivative_of_its_loss(lesson):
 
 
 def test_descent_on_the_logistic_loss_is_logistic_regression(lesson):
-    model = LogisticRegression(C=1e6).fit(lesson.capitals[:, None], lesson.label)
+    model = LogisticRegression(**models.c_or_alpha(1e6)).fit(lesson.capitals[:, None], lesson.label)
     line = lesson.fit_line(lesson.margin_pulls["logistic"], lesson.capitals, lesson.label)
     assert line == pytest.approx((model.intercept_[0], model.coef_[0, 0]), rel=0.01)
 

@@ -8,7 +8,7 @@ from lecturekit import style
 from lecturekit.demos.common import cursor
 
 _EDGE, _PIXELS = 1.3, 120
-_TINTS = ListedColormap(["#FBE9DC", "#DDECF5"])
+_TINTS = ListedColormap([style.tint(style.RED), style.tint(style.BLUE)])
 _ticks = np.linspace(-_EDGE, _EDGE, _PIXELS)
 GRID = np.stack(np.meshgrid(_ticks, _ticks), axis=-1).reshape(-1, 2)
 

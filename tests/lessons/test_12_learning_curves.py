@@ -91,6 +91,12 @@ def test_the_diagnoses_say_which_filter_more_mail_rescues(lesson, name, shuffles
     assert set(verdicts) <= {fault, "inconclusive"} and verdicts.count(fault) > shuffles / 2
 
 
+def test_our_filter_is_scikit_learns(lesson):
+    X, y = lesson.X, lesson.y
+    theirs = 1 - lesson.model.fit(X[:400], y[:400]).score(X[400:], y[400:])
+    assert lesson.error_rates(X, slice(400), slice(400, None))[1] == pytest.approx(theirs, abs=0.003)
+
+
 def test_the_unlabelled_curves_are_what_the_questions_say(lesson):
     ends = (lesson.learning_curve([m], degree, lam) for degree, lam, m in UNLABELLED.values())
     verdicts = [lesson.verdict(train[0], validation[0], lesson.target) for train, validation in ends]

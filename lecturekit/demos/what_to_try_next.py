@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from lecturekit.diagnostics.diagnosis import Diagnosis
 
 _STAR: style.Look = style.DATA | {"marker": "*", "markersize": 14, "zorder": 6}
+_OPEN_STAR: style.Look = _STAR | {"markersize": 20, "markerfacecolor": "none"}  # The forecast shows through.
 _HOUSE: style.Look = style.DATA | {"markersize": 5, "markeredgecolor": "white"}
 _LARGEST_GAIN_SHOWN = 15
 
@@ -77,5 +78,5 @@ def depths(
 
 
 def forecast_and_outcome(ax: Axes, diagnosis: "Diagnosis", sizes: list[int], errors: list[float]) -> None:
-    ax.plot(sizes, errors, label="on fresh rows", **_STAR)
+    ax.plot(sizes, errors, label="on fresh rows", **_OPEN_STAR)
     diagnosis.draw(ax)

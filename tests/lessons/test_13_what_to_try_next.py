@@ -3,6 +3,8 @@ import pytest
 from sklearn.base import clone
 from sklearn.tree import DecisionTreeClassifier
 
+import lecturekit as lk
+
 AGAINST_VARIANCE = ["more data", "fewer features", "λ up"]
 AGAINST_BIAS = ["more features", "polynomial features", "λ down"]
 
@@ -66,6 +68,19 @@ def test_four_times_the_mail_removes_about_a_third_of_the_mistakes(lesson):
     X, y = np.log1p(lesson.counts.to_numpy()), lesson.spam.to_numpy()
     few, many = (fresh_errors(lesson.spam_filter, X, y, m) for m in (400, 1600))
     assert (many < few).all() and 0.25 < 1 - many.mean() / few.mean() < 0.45
+
+
+def test_the_forecasts_hold_and_only_the_filter_is_told_to_collect(lesson):
+    mail = np.log1p(lesson.counts.to_numpy()), lesson.spam.to_numpy()
+    for model, X, y, target, first in [
+        (lesson.spam_filter, *mail, 0.07, "more data"),
+        (DecisionTreeClassifier(random_state=0), lesson.sales, lesson.dear, 0.2, "more regularization"),
+    ]:
+        d = lk.diagnose(model, X[:500], y[:500], target, cv=5)
+        really = 1 - clone(model).fit(X[:1600], y[:1600]).score(X[1600:], y[1600:])
+        assert d.forecast(4).low < really < d.forecast(4).high
+        advised = [fix.name for fix in d.advice.worth_trying]
+        assert advised[0] == first and "more data" not in advised[1:]
 
 
 def test_the_tree_gains_from_regularization_and_not_from_data(lesson):

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
 from matplotlib.colors import LinearSegmentedColormap, to_rgb
 
 from lecturekit import models, style
@@ -48,7 +49,8 @@ def touching_contours(ax: Axes, X: np.ndarray, y: np.ndarray, theta: np.ndarray,
 
 def weight_paths(ax: Axes, lams: Sequence[float], path: np.ndarray, at: float, named: dict[str, int]) -> None:
     """Each column of `path` against λ, with the `named` ones in colour and a cursor at the present λ."""
-    ax.plot(lams, np.delete(path, list(named.values()), axis=1), color=style.PALE, linewidth=1.5)
+    others = [np.column_stack([lams, weights]) for weights in np.delete(path.T, list(named.values()), axis=0)]
+    ax.add_collection(LineCollection(others, colors=style.PALE, linewidths=1.5), autolim=False)
     for (name, column), look in zip(named.items(), style.SERIES):
         ax.plot(lams, path[:, column], label=name, **look)
     knob_axis(ax, lams, at)

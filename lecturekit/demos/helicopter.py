@@ -5,7 +5,7 @@ from matplotlib.axes import Axes
 
 from lecturekit import style
 from lecturekit.datasets.helicopter import NEAR, STEEPEST, TICK, TIMES, Flights
-from lecturekit.demos.common import cursor
+from lecturekit.demos.common import cursor, knob_axis
 
 # One stroke, nose to the right: rotor, mast, cabin and tail. Points are complex, so a product turns them.
 _TURN = np.pi * np.linspace(0.5, 3, 21)
@@ -27,7 +27,7 @@ def side_view(ax: Axes, title: str, time: float, **flown: Flights) -> None:
         body = path[-1] + _OUTLINE * np.exp(-1j * flights.tilt[0, now])
         ax.plot(path.real, path.imag, **_LOOKS[name])[0].set_linewidth(1)
         ax.plot(body.real, body.imag, **_LOOKS[name])
-    ax.set(title=title, xlim=(-4.5, 4.5), ylim=(-3, 3), xlabel="x (m)", aspect="equal")
+    ax.set(title=title, xlim=(-4.5, 4.5), ylim=(-3, 3), xlabel="x (m)", ylabel="z (m)", aspect="equal")
     ax.set(xticks=[-4, -2, 0, 2, 4], yticks=[-2, 0, 2])
 
 
@@ -49,11 +49,9 @@ def failure_curves(ax: Axes, noises: tuple, rates: dict[str, list[float]], at: f
     """Each named failure rate against the simulator's noise, with a cursor."""
     for (name, rate), look in zip(rates.items(), [style.FIT, style.TRAIN, style.SERIES[3]]):
         ax.plot(noises, rate, label=name, **look)
-    cursor(ax, at)
-    ax.set(xscale="log", xlim=(0.9 * noises[0], 1.1 * noises[-1]), ylim=(-0.03, 1.03))
-    ax.set(xlabel="sensor noise in the simulator", ylabel="failure rate")
+    knob_axis(ax, noises, at)
+    ax.set(ylim=(-0.03, 1.03), xlabel="sensor noise in the simulator", ylabel="failure rate")
     ax.set_xticks([0.03, 0.1, 0.3, 1], ["0.03", "0.1", "0.3", "1"])
-    ax.minorticks_off()
     ax.legend()
 
 

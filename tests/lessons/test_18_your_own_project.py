@@ -1,7 +1,9 @@
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.base import clone
 from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import KFold, cross_val_score
 
 from lecturekit import worked
 from lecturekit.course.files import read_notebook
@@ -80,3 +82,17 @@ def test_the_template_stands_alone_and_takes_a_messy_table_of_classes(capsys):
     exec("\n".join(rest).replace("finished = False", "finished = True"), names)
     assert names["look"](column="colour")
     assert float(capsys.readouterr().out.rpartition("test error:")[2]) < 0.2
+
+
+def test_in_the_template_more_columns_help_and_a_smaller_penalty_does_not(lesson):
+    ames = lesson.ames.loc[:, [*lesson.X.columns, "Total_Bsmt_SF", "Garage_Cars"]]
+    price = lesson.ames[lesson.label]
+
+    def error(columns, alpha):
+        model = clone(lesson.model).set_params(ridge__alpha=alpha)
+        folds = KFold(3, shuffle=True, random_state=0)
+        return -cross_val_score(model, ames[columns], price, scoring=lesson.metric, cv=folds).mean()
+
+    as_given = error(lesson.X.columns, 1)
+    assert error(lesson.X.columns, 0.01) == pytest.approx(as_given, rel=0.01)
+    assert error(ames.columns, 1) < as_given - 2000

@@ -15,6 +15,8 @@ def _logs(rng: np.random.Generator) -> Iterator[tuple]:
         yield twist[delay:], twist[:ticks] + rng.normal(0, 0.2, ticks), longest
     # So short a log that a sum of errors would favour the longest delay, which has the fewest terms.
     yield np.array([1.0, 3, 0, 2, 1]), np.array([2.0, 2, 1, 3, 2.5]), 4
+    # A large last command, which np.roll would wrap round to the start.
+    yield np.array([1.0, 2, 1, 2, 1, 9]), np.array([0.0, 1, 2, 1, 2, 4]), 2
 
 
 def _mismatch(sent: np.ndarray, felt: np.ndarray, longest: int) -> np.ndarray:
@@ -74,6 +76,11 @@ EXERCISES: list[Exercise] = [
             "That is the lowest mean. Return the delay that gives it.": lambda sent, felt, longest: _mismatch(
                 sent, felt, longest
             ).min(),
+            "The end of `sent` wraps round to meet the start of `felt`. Leave out the ticks before d.": (
+                lambda sent, felt, longest: np.argmin(
+                    [np.mean((felt - np.roll(sent, d)) ** 2) for d in range(longest + 1)]
+                )
+            ),
             "A sum favours long delays, which leave fewer ticks to compare. Take the mean.": (
                 lambda sent, felt, longest: np.argmin(
                     _mismatch(sent, felt, longest) * (len(sent) - np.arange(longest + 1))

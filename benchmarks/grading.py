@@ -1,4 +1,4 @@
-"""Thirty mixed submissions of our first problem set, beside `nbgrader autograde`; then 300, for memory."""
+"""Thirty mixed submissions of our first problem set, beside `nbgrader autograde`; and memory from 30 to 300."""
 
 import csv
 import shutil
@@ -16,6 +16,7 @@ from lecturekit.course.files import read_notebook, write_notebook
 from lecturekit.course.lab import use_this_python
 
 MASTER, NBGRADER = find_master("hw1"), [sys.executable, "-m", "nbgrader"]
+GRADE = [sys.executable, "-m", "lecturekit", "grade"]
 BROKEN = {3: "while True: pass", 13: "import os; os._exit(1)", 23: None}
 
 
@@ -44,28 +45,34 @@ def scores(path: Path, key: str) -> dict[str, float]:
         return {row[key][:4]: float(row["score"]) for row in csv.DictReader(file)}
 
 
+def memory_row(root: Path, count: int) -> list[str]:
+    """A one-question set, so that 300 are quick, padded with 200 kB of text like a notebook with pictures."""
+    answer, test = {"grade_id": "x", "solution": True}, {"grade_id": "q", "grade": True, "points": 1}
+    for student in range(-1, count):
+        cells = [
+            {"cell_type": "code", "source": f"x = {student + 2}", "metadata": {"nbgrader": answer}},
+            {"cell_type": "code", "source": "assert x", "metadata": {"nbgrader": test}},
+            {"cell_type": "markdown", "source": "padding " * 25_000 * (student >= 0), "metadata": {}},
+        ]
+        write_notebook(
+            root / (f"{count}/{student}.ipynb" if student >= 0 else "tiny.ipynb"), {"cells": cells}
+        )
+    _, own, family = watched([*GRADE, "tiny.ipynb", str(count), "-o", f"grades-{count}"], root)
+    return [str(count), f"{own:.0f}", f"{family:.0f}"]
+
+
 def main() -> None:
     use_this_python()
     with tempfile.TemporaryDirectory() as name:
-        root, grade = Path(name), [sys.executable, "-m", "lecturekit", "grade", MASTER]
-        (root / "source/hw").mkdir(parents=True)
+        ((root := Path(name)) / "source/hw").mkdir(parents=True)
         shutil.copy(MASTER, root / "source/hw")
         watched([*NBGRADER, "generate_assignment", "hw"], root)
-        for folder, count in (("submitted", 30), ("many", 300)):
-            write_submissions(root / folder, root / "release/hw" / MASTER.name, count)
-        runs = {
-            "`lecturekit grade`, 30": watched([*grade, "submitted", "-o", "ours"], root),
-            "`nbgrader autograde`, 30": watched([*NBGRADER, "autograde", "hw"], root, must_succeed=False),
-            "`lecturekit grade`, 300": watched([*grade, "many", "-o", "ours-300"], root),
-        }
+        write_submissions(root / "submitted", root / "release/hw" / MASTER.name, 30)
+        our_time = watched([*GRADE, MASTER, "submitted", "-o", "ours"], root)[0]
+        their_time = watched([*NBGRADER, "autograde", "hw"], root, must_succeed=False)[0]
         watched([*NBGRADER, "export"], root)
         ours, theirs = scores(root / "ours/grades.csv", "file"), scores(root / "grades.csv", "student_id")
-    table(
-        ["Run", "Seconds", "Grader's MB", "With workers"],
-        ((run, *(f"{v:.0f}" for v in r)) for run, r in runs.items()),
-    )
-    sound = [student for student in ours if int(student[1:]) not in BROKEN]
-    first, second, _ = runs.values()
-    print(
-        f"{second[0] / first[0]:.1f}× as fast; the same score on {sum(ours[s] == theirs.get(s) for s in sound)} of {len(sound)}.\n"
-    )
+        same = [ours[student] == theirs.get(student) for student in ours if int(student[1:]) not in BROKEN]
+        print(f"Ours {our_time:.0f} s, nbgrader {their_time:.0f} s: {their_time / our_time:.1f}× as fast.")
+        print(f"The same score on {sum(same)} of the {len(same)} well-formed submissions.\n")
+        table(["Submissions", "Grader's peak MB", "With workers"], (memory_row(root, n) for n in (30, 300)))

@@ -68,5 +68,6 @@ def main() -> None:
     table(["Lesson", "ms"], ((name, ", ".join(f"{ms:.0f}" for ms in times)) for name, times in ours.items()))
     ratios = [interact / ms for times in ours.values() for ms in times]
     print(
-        f"interact {interact:.0f} ms; {len(ratios)} sliders: median {statistics.median(ratios):.1f}×, worst {min(ratios):.1f}×\n"
+        f"interact {interact:.0f} ms; {len(ratios)} sliders: "
+        f"median {statistics.median(ratios):.1f}×, worst {min(ratios):.1f}×\n"
     )

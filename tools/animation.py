@@ -30,7 +30,7 @@ def film() -> list[Image.Image]:
 
 if __name__ == "__main__":
     frames = film()
-    palette = frames[len(frames) // 2].quantize(48, Image.Quantize.MAXCOVERAGE)
+    palette = frames[len(frames) // 2].quantize(128)
     first, *rest = (
         frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames + frames[-2:0:-2]
     )

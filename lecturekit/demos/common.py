@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import numpy as np
 from matplotlib.axes import Axes
 
 from lecturekit import style
@@ -25,3 +26,21 @@ def error_curves(ax: Axes, knob: Any, train: Any, validation: Any, at: float, sc
     ax.plot(knob, validation, label="validation", **style.VALIDATION)
     knob_axis(ax, knob, at, scale)
     ax.legend()
+
+
+def bare(ax: Axes) -> None:
+    """Axes for images: only the rows' labels stay."""
+    ax.set_xticks([])
+    ax.tick_params(length=0)
+    ax.spines[:].set_visible(False)
+
+
+def tiled_digits(rows: Any) -> np.ndarray:
+    """One picture from rows of flat 28 × 28 images."""
+    return np.block([list(np.reshape(row, (-1, 28, 28))) for row in rows])
+
+
+def shade_classes(ax: Axes, positive: np.ndarray, extent: Any, **options: Any) -> None:
+    """Tint a grid of predictions, first row at the bottom, in the two classes' colours."""
+    tints = (255 * np.array([style.tint(style.RED), style.tint(style.BLUE)])).astype(np.uint8)
+    ax.imshow(tints[positive.astype(int)], extent=extent, origin="lower", **options)

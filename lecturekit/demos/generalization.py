@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
 from lecturekit import style
-from lecturekit.demos.common import cursor, knob_axis
+from lecturekit.demos.common import bare, cursor, knob_axis, tiled_digits
 
 _SIDE = 28  # of an MNIST image, in pixels
 
@@ -69,26 +69,17 @@ def contests(
     ax.legend()
 
 
-def _bare(ax: Axes) -> None:
-    ax.set_xticks([])
-    ax.tick_params(length=0)
-    ax.spines[:].set_visible(False)
-
-
-def _tiled(images: np.ndarray) -> np.ndarray:
-    """One picture from flat images arranged as (rows, columns, pixels)."""
-    return np.block([[image.reshape(_SIDE, _SIDE) for image in row] for row in images])
-
-
 def photo_rows(ax: Axes, collected: np.ndarray, in_use: np.ndarray, nine: np.ndarray) -> None:
     """The same 4s and 9s twice: as they were collected, and as they are met in use."""
     shown = np.array([np.flatnonzero(~nine)[:6], np.flatnonzero(nine)[:6]])
     for photos, bottom in ((collected, 2.3), (in_use, 0)):
         # Black is set below 0, since small differences are hard to see among the darkest greys.
-        ax.imshow(_tiled(photos[shown]), cmap="gray", vmin=-0.2, vmax=0.7, extent=(0, 6, bottom, bottom + 2))
+        ax.imshow(
+            tiled_digits(photos[shown]), cmap="gray", vmin=-0.2, vmax=0.7, extent=(0, 6, bottom, bottom + 2)
+        )
     ax.set(xlim=(0, 6), ylim=(0, 4.3))
     ax.set_yticks([1, 3.3], ["in use", "collected"], rotation=90, verticalalignment="center")
-    _bare(ax)
+    bare(ax)
 
 
 def tested_and_in_use(ax: Axes, strengths: Sequence[float], errors: ArrayLike, at: float) -> None:
@@ -111,9 +102,9 @@ def digits_by_group(ax: Axes, images: np.ndarray, digit: np.ndarray, leans_left:
     shown = np.array(
         [[rows[int(rank * len(rows))] for rows in group] for group, rank in zip(members, (0.15, 0.85))]
     )
-    ax.imshow(_tiled(images[shown]), cmap="gray_r", extent=(0, 10, 0, 2))
+    ax.imshow(tiled_digits(images[shown]), cmap="gray_r", extent=(0, 10, 0, 2))
     ax.set_yticks([1.5, 0.5], ["leaning left", "the rest"])
-    _bare(ax)
+    bare(ax)
 
 
 def slant(images: np.ndarray) -> np.ndarray:

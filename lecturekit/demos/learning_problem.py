@@ -2,12 +2,11 @@
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.colors import ListedColormap
 
 from lecturekit import datasets, style
+from lecturekit.demos.common import shade_classes
 
 _PIXELS = 120
-_TINTS = ListedColormap([style.tint(style.RED), style.tint(style.BLUE)])
 _ticks = np.linspace(-2.1, 2.1, _PIXELS)
 GRID = np.stack(np.meshgrid(_ticks, _ticks), axis=-1).reshape(-1, 2)
 
@@ -23,7 +22,7 @@ def wave_distribution(ax: Axes, noise: float) -> None:
 def regions(ax: Axes, predicted: np.ndarray, X: np.ndarray, y: np.ndarray) -> None:
     """The label predicted at each point of GRID, under the training examples."""
     edges = (_ticks[0], _ticks[-1])
-    ax.imshow(predicted.reshape(_PIXELS, -1), cmap=_TINTS, vmin=0, vmax=1, origin="lower", extent=edges * 2)
+    shade_classes(ax, predicted.reshape(_PIXELS, -1), edges * 2)
     ax.plot(*X[y == 1].T, label="y = 1", **style.varied(style.POSITIVE, markersize=5))
     ax.plot(*X[y == 0].T, label="y = 0", **style.varied(style.NEGATIVE, markersize=5))
     ax.set(

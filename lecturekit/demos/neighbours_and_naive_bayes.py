@@ -5,7 +5,7 @@ from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
 from lecturekit import style
-from lecturekit.demos.common import cursor
+from lecturekit.demos.common import bare, cursor, shade_classes, tiled_digits
 
 _RADIUS, _TEXTURE, _CELLS = (6, 29), (8, 41), 110
 
@@ -41,9 +41,7 @@ def neighbourhood(
 
 def regions(ax: Axes, predicted: np.ndarray, X: np.ndarray, y: np.ndarray) -> None:
     """The prediction at each point of `PLANE`, under the training patients."""
-    tints = (255 * np.array([style.tint(style.RED), style.tint(style.BLUE)])).astype(np.uint8)
-    shades = tints[predicted.astype(int).reshape(_CELLS, _CELLS)]
-    ax.imshow(shades, extent=(*_RADIUS, *_TEXTURE), origin="lower", aspect="auto")
+    shade_classes(ax, predicted.reshape(_CELLS, _CELLS), (*_RADIUS, *_TEXTURE), aspect="auto")
     patients(ax, X, y, 3.2)
     ax.set(xlim=_RADIUS, ylim=_TEXTURE, xlabel="radius", ylabel="texture")
     ax.legend()
@@ -51,12 +49,9 @@ def regions(ax: Axes, predicted: np.ndarray, X: np.ndarray, y: np.ndarray) -> No
 
 def digit_rows(ax: Axes, rows: dict[str, ArrayLike]) -> None:
     """Named rows of 28 × 28 images."""
-    strips = [np.hstack(list(np.reshape(images, (-1, 28, 28)))) for images in rows.values()]
-    ax.imshow(np.vstack(strips), cmap="gray_r", vmin=0, vmax=1)
+    ax.imshow(tiled_digits(rows.values()), cmap="gray_r", vmin=0, vmax=1)
     ax.set_yticks(14 + 28 * np.arange(len(rows)), list(rows))
-    ax.set_xticks([])
-    ax.tick_params(length=0)
-    ax.spines[:].set_visible(False)
+    bare(ax)
 
 
 def claimed_and_actual(ax: Axes, claimed: np.ndarray, rough: np.ndarray, y: np.ndarray) -> None:

@@ -8,9 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
-from tqdm import tqdm
 
-from lecturekit.diagnostics.finding import Finding, ranked_bars
+from lecturekit.diagnostics.finding import Finding, ranked_bars, with_progress
 from lecturekit.diagnostics.paired import mean_interval
 
 if TYPE_CHECKING:
@@ -152,7 +151,7 @@ def ceiling_analysis(
 
     names, rows = [name for name in stages if name in truth], []
     baseline = before = scores([])
-    for count, name in enumerate(tqdm(names, unit="stage", delay=2, leave=False), 1):
+    for count, name in enumerate(with_progress(names, len(names), "stage"), 1):
         after = scores(names[:count])
         rows.append([after.mean(), *mean_interval(after - before), *mean_interval(scores([name]) - baseline)])
         before = after

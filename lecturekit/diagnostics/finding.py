@@ -1,7 +1,13 @@
 """What every diagnostic returns: plain values that show themselves as a figure and a few sentences."""
 
+import sys
 from abc import ABC, abstractmethod
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
+
+from tqdm import tqdm
+
+from lecturekit.figures.output import notebook_shell, publish, say
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -32,10 +38,19 @@ class Finding(ABC):
         return self.summary
 
     def _ipython_display_(self) -> None:
-        from lecturekit.figures.output import publish, say
-
         publish(*self.picture()._repr_mimebundle_())
         say(*self.summary.partition("\n")[::2])
+
+
+def rounded(value: float) -> str:
+    return f"{value:,.0f}" if abs(value) >= 999.5 else f"{value:.3g}"
+
+
+def with_progress(items: Iterable[Any], total: int, unit: str) -> Iterable[Any]:
+    """A bar appears after two seconds. In a notebook it goes to stdout, where it does not look like an error."""
+    return tqdm(
+        items, total=total, unit=unit, delay=2, leave=False, file=sys.stdout if notebook_shell() else None
+    )
 
 
 def literal(text: Any) -> str:

@@ -7,6 +7,8 @@ from typing import Any
 import numpy as np
 from sklearn.metrics import get_scorer, get_scorer_names
 
+from lecturekit.diagnostics.finding import rounded
+
 _NAMES = {"accuracy": "error rate", "balanced_accuracy": "balanced error rate", "r2": "1 − R²"}
 
 
@@ -37,9 +39,7 @@ class Metric:
             axis.set_major_formatter(lambda error, _: f"{100 * error:g}%")
 
     def show(self, error: float) -> str:
-        if self.name.endswith("error rate"):
-            return f"{error:.1%}"
-        return f"{error:,.0f}" if abs(error) >= 1000 else f"{error:.3g}"
+        return f"{error:.1%}" if self.name.endswith("error rate") else rounded(error)
 
 
 def as_metric(metric: Any, classifier: bool) -> Metric:

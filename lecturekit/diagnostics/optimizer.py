@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal
 import numpy as np
 import pandas as pd
 
-from lecturekit.diagnostics.finding import Finding, ranked_bars
+from lecturekit.diagnostics.finding import Finding, ranked_bars, rounded
 from lecturekit.diagnostics.paired import mean_interval
 
 if TYPE_CHECKING:
@@ -30,7 +30,7 @@ class Blame(Finding):
     @property
     def summary(self) -> str:
         rows = [
-            f"{name.capitalize()}: ours {r['ours']:.3g}, the rival's {r['rival']:.3g}."
+            f"{name.capitalize()}: ours {rounded(r['ours'])}, the rival's {rounded(r['rival'])}."
             for name, r in self.table.iterrows()
         ]
         return "\n".join([f"Verdict: {self.verdict}", " ".join(rows), self.reason])

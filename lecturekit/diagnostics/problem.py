@@ -15,8 +15,8 @@ from sklearn.base import clone, is_classifier
 from sklearn.model_selection import BaseCrossValidator
 from sklearn.utils import _safe_indexing, get_tags, indexable
 from sklearn.utils.parallel import Parallel, delayed
-from tqdm import tqdm
 
+from lecturekit.diagnostics.finding import with_progress
 from lecturekit.diagnostics.metrics import Metric, as_metric
 from lecturekit.diagnostics.splits import FOLDS, Split, make_splits, seeded_splitter
 
@@ -157,7 +157,7 @@ class Problem:
         """A row of errors for each fit, NaN where it failed."""
         jobs = (delayed(_run)(fit, self.y, self.groups, self.metric.scorer) for fit in fits)
         running = Parallel(n_jobs=n_jobs, return_as="generator")(jobs)
-        scores, outcomes, warned = zip(*tqdm(running, total=count, unit="fit", delay=2, leave=False))
+        scores, outcomes, warned = zip(*with_progress(running, count, "fit"))
         failures = [failure for failure in outcomes if failure]
         if len(failures) == count:
             raise ValueError(f"All {count} fits failed, the first with {failures[0]}")

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from lecturekit.diagnostics.finding import Finding, ranked_bars
+from lecturekit.diagnostics.finding import Finding, ranked_bars, rounded
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -34,7 +34,7 @@ class Tally(Finding):
                 f"Nothing to mend by kind\nThe {self.metric} is {self.error:.3g}, and no mistake has a kind."
             )
         top = named.iloc[0]
-        show = "{:.1%}".format if self.metric == "error rate" else "{:.3g}".format
+        show = "{:.1%}".format if self.metric == "error rate" else rounded
         lines = [
             f"Largest kind: {named.index[0]}",
             f"It has {top['mistakes']:,} of the {self.examined:,} mistakes examined. Mending it could take the "

@@ -74,6 +74,12 @@ def test_a_line_through_circles_has_high_bias_and_more_data_is_not_advised():
     )
 
 
+@pytest.mark.parametrize("alpha, place", [(1, -1), (1e4, 0)])
+def test_a_penalty_is_blamed_first_only_if_it_can_matter(alpha, place):
+    d = lk.diagnose(make_pipeline(StandardScaler(), Ridge(alpha)), *diabetes, target=1000, cv=3)
+    assert names(d.advice.worth_trying)[place] == "less regularization"
+
+
 def test_a_large_gap_on_pure_noise_does_not_promise_that_data_helps():
     promised = 0
     for seed in range(5):

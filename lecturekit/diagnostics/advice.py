@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from lecturekit.diagnostics.forecast import Forecast
-from lecturekit.diagnostics.knobs import knobs
+from lecturekit.diagnostics.knobs import knobs, penalty_is_slight
 from lecturekit.diagnostics.metrics import Metric
 from lecturekit.diagnostics.verdict import Verdict
 
@@ -49,10 +49,13 @@ def advise(verdict: Verdict, estimator: Any, at_four: Forecast, metric: Metric, 
         Fix("fewer features", "select them inside the pipeline, so that each fold chooses its own"),
     ]
     against_bias = [
-        *[Fix("less regularization", looser)] * bool(looser),
         Fix("polynomial features", "or a more flexible model, to get more out of the features you have"),
         Fix("more features", "read the mistakes, and add what you would need to get them right"),
     ]
+    if looser and penalty_is_slight(estimator):
+        against_bias.append(Fix("less regularization", f"{looser}, though the penalty is slight already"))
+    elif looser:
+        against_bias.insert(0, Fix("less regularization", looser))
     data = [Fix("more data", f"four times the rows should give about {metric.show(at_four.error)}")]
     helps = bool(at_four.gain >= _WORTH_COLLECTING)
     flat = [] if helps else _dismissed(data, "the validation curve has levelled off")
@@ -71,10 +74,9 @@ def advise(verdict: Verdict, estimator: Any, at_four: Forecast, metric: Metric, 
                 data * (not fades) + against_variance, "they narrow the gap, and the gap is not the trouble"
             )
         case "high bias and variance":
-            trying, skipping = (
-                against_bias[::-1][:1] + data * helps + against_bias[:-1] + against_variance,
-                flat,
-            )
+            # New information can lower the bias without adding much variance, so it comes first.
+            against_bias.sort(key=lambda fix: fix.name != "more features")
+            trying, skipping = against_bias[:1] + data * helps + against_bias[1:] + against_variance, flat
         case _ if has_target:
             trying, skipping = [Fix("more data", "to measure the error closely enough to tell")], []
         case _:

@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 from typing import Any
 
+import numpy as np
 from sklearn.pipeline import Pipeline
+from sklearn.preprocessing import StandardScaler
 
 # For each parameter, the direction that regularizes more. An estimator's own are named in this order.
 _TIGHTENS = {
@@ -81,3 +83,18 @@ def knobs(estimator: Any, tighten: bool) -> list[str]:
             elif _applies(name, part, tighten):
                 found.append(f"`{prefix}{name}` {direction} from {part.get_params(deep=False)[name]!r}")
     return found[:2]
+
+
+def penalty_is_slight(estimator: Any) -> bool:
+    """On standardized features the losses of m rows weigh about m, so a λ of 1 or less hardly holds them back."""
+    if (
+        not isinstance(estimator, Pipeline)
+        or len(estimator) < 2
+        or not isinstance(estimator[-2], StandardScaler)
+    ):
+        return False
+    model = estimator[-1]
+    if type(model).__name__ not in ("Ridge", "RidgeClassifier", "LogisticRegression"):
+        return False
+    C = getattr(model, "C", "deprecated")
+    return bool(np.max(model.alpha if C == "deprecated" else 1 / C) <= 1)

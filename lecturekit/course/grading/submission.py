@@ -87,11 +87,7 @@ def _why_it_failed(step: Step, outcome: Outcome) -> str:
         return "Not attempted."
     what = "failed" if outcome["error"] == "AssertionError" else f"stopped with {outcome['error']}"
     line = step.slot and step.slot.visible_line(outcome["line"])
-    return (
-        f"A visible check {what}: {line}"
-        if line
-        else f"A hidden test {what}. It tries other inputs than the visible ones."
-    )
+    return f"A visible check {what}: {line}" if line else f"A hidden test {what}."
 
 
 def grade_notebook(master: Master, notebook: Notebook, limits: Limits, cancelled: threading.Event) -> Graded:

@@ -1,6 +1,6 @@
 import compileall
+import subprocess
 import sys
-from importlib import import_module
 from pathlib import Path
 
 import lecturekit
@@ -13,5 +13,6 @@ if __name__ == "__main__":
     # An installed package has its bytecode; a checkout may not.
     compileall.compile_dir(Path(lecturekit.__file__).parent, quiet=1)
     for name in sys.argv[1:] or NAMES:
-        print(f"## {name}\n")
-        import_module(f"benchmarks.{name}").main()
+        print(f"## {name}\n", flush=True)
+        # A process each, so that one benchmark's settings and memory do not reach the next.
+        subprocess.run([sys.executable, "-c", f"from benchmarks.{name} import main; main()"], check=True)

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from sklearn.linear_model import LogisticRegression, Ridge, RidgeCV
 from sklearn.preprocessing import scale
+from threadpoolctl import threadpool_limits
 
 from benchmarks.report import table, timed
 from lecturekit import datasets, models
@@ -20,11 +21,11 @@ def tables() -> Iterator[tuple[str, Any, np.ndarray]]:
     rng = np.random.default_rng(0)
     yield "Spambase", scale(np.log1p(counts))[:100], spam.to_numpy()[:100]
     yield "Spambase", scale(np.log1p(counts)), spam.to_numpy()
-    yield "MNIST, odd or even", pixels, digit % 2
+    yield "MNIST, odd or even", pixels[:3000, ::3], digit[:3000] % 2
     for m, n in [(100_000, 50), (200, 10_000)]:
         X = rng.normal(size=(m, n))
         yield "simulated", X, (X[:, :20].sum(axis=1) + rng.normal(0, 3, m) > 0).astype(int)
-    for m in (100, 5000):
+    for m in (100, 2000):
         yield "simulated sparse words", *datasets.simulated_word_counts(m)
 
 
@@ -42,12 +43,12 @@ def ridge_row(name: str, X: Any, y: np.ndarray) -> list[str]:
     loop, theirs = timed(each, Ridge(tol=1e-8), "alpha", LAMS, X, y)
     built_in = f"{timed(RidgeCV(LAMS).fit, X, y)[0] / ours:.1f}×"
     size = f"{name}, {X.shape[0]:,} × {X.shape[1]:,}"
-    return [size, f"{1000 * ours:.0f}", f"{loop / ours:.0f}×", built_in, apart(path, theirs)]
+    return [size, f"{1000 * ours:.1f}", f"{loop / ours:.0f}×", built_in, apart(path, theirs)]
 
 
 def logistic_row(name: str, X: Any, y: np.ndarray) -> list[str]:
     ours, path = timed(models.logistic, X, y, LAMS, repeats=5)
-    row = [f"{name}, {X.shape[0]:,} × {X.shape[1]:,}", f"{1000 * ours:.0f}"]
+    row = [f"{name}, {X.shape[0]:,} × {X.shape[1]:,}", f"{1000 * ours:.1f}"]
     tight = {"tol": 1e-8, "max_iter": 10_000}
     for options in (tight, tight | {"warm_start": True}, {}):
         loop, theirs = timed(
@@ -59,6 +60,8 @@ def logistic_row(name: str, X: Any, y: np.ndarray) -> list[str]:
 
 def main() -> None:
     warnings.filterwarnings("ignore", message=".*failed to converge")
+    # With more threads than one, small scikit-learn fits get slower, which would flatter us.
+    threadpool_limits(1)
     table(
         ["Ridge", "Ours, ms", "`Ridge` per λ", "`RidgeCV`", "Difference"], (ridge_row(*t) for t in tables())
     )

@@ -8,7 +8,7 @@ from typing import Any
 def timed(call: Callable[..., Any], *arguments: Any, repeats: int = 3) -> tuple[float, Any]:
     """The best of a few runs in seconds, and the result. A slow call runs once."""
     times: list[float] = []
-    while len(times) < repeats and sum(times) < 5:
+    while len(times) < repeats and sum(times) < 2:
         began = time.perf_counter()
         result = call(*arguments)
         times.append(time.perf_counter() - began)

@@ -59,7 +59,7 @@ def scrubber(figure: LiveFigure, name: str, static: Path) -> str:
 
 
 def _folded(title: str, body: str) -> str:
-    return f"````{{admonition}} {title}\n:class: dropdown\n\n{body}\n````"
+    return f"<details><summary>{title}</summary>\n\n{body}\n\n</details>"
 
 
 def _answers(name: str, cell_id: str) -> Cell:

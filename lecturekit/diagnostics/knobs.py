@@ -87,14 +87,11 @@ def knobs(estimator: Any, tighten: bool) -> list[str]:
 
 def penalty_is_slight(estimator: Any) -> bool:
     """On standardized features the losses of m rows weigh about m, so a λ of 1 or less hardly holds them back."""
-    if (
-        not isinstance(estimator, Pipeline)
-        or len(estimator) < 2
-        or not isinstance(estimator[-2], StandardScaler)
-    ):
+    if not isinstance(estimator, Pipeline) or len(estimator) < 2 or not hasattr(estimator[-2], "get_params"):
         return False
-    model = estimator[-1]
-    if type(model).__name__ not in ("Ridge", "RidgeClassifier", "LogisticRegression"):
+    feeder, model = estimator[-2], estimator[-1]
+    scaled = any(isinstance(step, StandardScaler) for step in (feeder, *feeder.get_params().values()))
+    if not scaled or type(model).__name__ not in ("Ridge", "RidgeClassifier", "LogisticRegression"):
         return False
-    C = getattr(model, "C", "deprecated")
-    return bool(np.max(model.alpha if C == "deprecated" else 1 / C) <= 1)
+    C: Any = getattr(model, "C", "deprecated")
+    return bool(np.max(model.alpha if isinstance(C, str) else 1 / C) <= 1)

@@ -11,7 +11,7 @@ from lecturekit.models.inputs import Centred, checked, is_sparse
 
 _LARGEST_HESSIAN = 2000
 _LARGEST_SPARSE_HESSIAN = 500
-_TOLERANCE = 1e-12  # Stop when the next step promises less than this share of the objective.
+_TOLERANCE = 1e-10  # Stop when the next step promises less than this share of the objective.
 _MOST_STEPS = 5000
 
 
@@ -54,28 +54,23 @@ class _Solver:
     def path(self, lams: np.ndarray) -> np.ndarray:
         share = np.mean(self.sign > 0)
         theta = np.r_[np.log(share / (1 - share)), np.zeros(self.data.shape[1])]
-        margins = self.margins(theta)
-        thetas, recent = [], deque[tuple[float, np.ndarray, np.ndarray]](maxlen=5)
+        solved: list[tuple[float, np.ndarray]] = []
         for lam in lams[::-1]:
-            start = theta, margins
-            if len(recent) > 1 and lam > 0:
-                start = self.extrapolated(recent, lam)
-            theta, margins = self.minimize(*start, lam, fallback=(theta, margins))
-            thetas.append(theta)
-            recent.append((lam, theta, margins))
-        return np.array(thetas[::-1])
+            guess = self.extrapolated(solved[-5:], lam) if len(solved) > 1 and lam > 0 else theta
+            theta = self.minimize(guess, lam, fallback=theta)
+            solved.append((lam, theta))
+        return np.array([theta for _, theta in reversed(solved)])
 
-    def extrapolated(self, recent: Any, lam: float) -> tuple[np.ndarray, np.ndarray]:
+    def extrapolated(self, recent: list[tuple[float, np.ndarray]], lam: float) -> np.ndarray:
         """The next θ, guessed by a polynomial in log λ through the last few."""
-        lams, thetas, _ = zip(*recent)
+        lams, thetas = zip(*recent)
         known = np.log(lams)
         gaps = known[:, None] - known
         with np.errstate(all="ignore"):
             factors = (np.log(lam) - known) / gaps
             np.fill_diagonal(factors, 1)
             mix = factors.prod(axis=1)
-        theta = mix @ np.array(thetas) if np.abs(mix).sum() < 1e4 else thetas[-1]
-        return theta, self.margins(theta)
+        return mix @ np.array(thetas) if np.abs(mix).sum() < 1e4 else thetas[-1]
 
     def margins(self, theta: np.ndarray) -> np.ndarray:
         return self.sign * (theta[0] + self.data.times(theta[1:]))
@@ -84,7 +79,7 @@ class _Solver:
         """J, and each example's probability of the wrong label."""
         small = np.exp(-np.abs(margins))
         loss = np.log1p(small).sum() - np.minimum(margins, 0).sum()
-        return loss + lam * theta[1:] @ theta[1:], np.where(margins > 0, small, 1) / (1 + small)
+        return loss + lam * theta[1:] @ theta[1:], np.maximum(small, margins <= 0) / (1 + small)
 
     def gradient(self, theta: np.ndarray, wrong: np.ndarray, lam: float) -> np.ndarray:
         pull = self.sign * wrong
@@ -134,14 +129,13 @@ class _Solver:
             direction += (share - change @ direction / product) * step
         return direction
 
-    def minimize(
-        self, theta: np.ndarray, margins: np.ndarray, lam: float, fallback: tuple[np.ndarray, np.ndarray]
-    ) -> tuple[np.ndarray, np.ndarray]:
+    def minimize(self, theta: np.ndarray, lam: float, fallback: np.ndarray) -> np.ndarray:
+        margins = self.margins(theta)
         value, wrong = self.objective(theta, margins, lam)
         if self.curvature is None:
             self.measure_curvature(wrong)
         elif value > self.last_value:  # A smaller λ can only lower J, so the guess was a bad one.
-            theta, margins = fallback
+            theta, margins = fallback, self.margins(fallback)
             value, wrong = self.objective(theta, margins, lam)
         inverse, gradient = self.inverse_curvature(lam), self.gradient(theta, wrong, lam)
         memory: deque[tuple[np.ndarray, np.ndarray, float]] = deque(maxlen=10)
@@ -152,10 +146,11 @@ class _Solver:
                     "and there is no best θ. Use a λ above 0."
                 )
             step = self.direction(gradient, inverse, memory)
-            promised, moved = -gradient @ step, self.margins(step)
+            promised = -gradient @ step
             if promised <= _TOLERANCE * value:
                 self.last_value: float = value
-                return theta + step, margins + moved
+                return theta + step
+            moved = self.margins(step)
             new_value, wrong = self.objective(theta + step, margins + moved, lam)
             while not new_value <= value - 1e-4 * promised + 1e-15 * value and promised > 1e-300:
                 step, moved, promised = step / 4, moved / 4, promised / 4

@@ -19,3 +19,4 @@ html_show_copyright = False
 html_static_path = ["_static"]
 html_js_files = ["scrubber.js"]
 html_css_files = ["site.css"]
+html_show_search_summary = False  # Summaries are fetched, which a page opened from disk may not do.

@@ -29,12 +29,12 @@ def row(model: Any, m: int) -> list[str]:
         lambda: lk.diagnose(model, X, y, cv=5),
         lambda: learning_curve(model, X, y, cv=5, train_sizes=SHARES, shuffle=True),
     ]
-    ours, theirs = (timed(call, repeats=7)[0] for call in calls)
+    ours, theirs = (timed(call, repeats=5)[0] for call in calls)
     memory = [f"{peak_megabytes(call):.0f}" for call in calls]
     return [type(model).__name__, f"{m:,}", f"{ours:.2f}", f"{ours / theirs:.2f}×", *memory]
 
 
 def main() -> None:
-    models = [GaussianNB(), LogisticRegression(), DecisionTreeClassifier(max_depth=4, max_features=4)]
+    models = [GaussianNB(), LogisticRegression(), DecisionTreeClassifier(max_depth=3, max_features=2)]
     columns = ["Model", "Rows", "Seconds", "Against `learning_curve`", "Our MB", "Its MB"]
     table(columns, (row(model, m) for model in models for m in (300, 10_000, 100_000)))

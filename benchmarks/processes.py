@@ -1,6 +1,7 @@
 """Run a command, and watch its time and memory."""
 
 import contextlib
+import itertools
 import subprocess
 import time
 from pathlib import Path
@@ -15,9 +16,11 @@ def watched(
     """Seconds, the process's own peak in MB, and the peak with its children."""
     began, own, family = time.perf_counter(), 0, 0
     process = psutil.Popen(command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    while process.poll() is None:
+    for tick in itertools.takewhile(lambda _: process.poll() is None, itertools.count()):
         with contextlib.suppress(psutil.Error):
-            sizes = [each.memory_info().rss for each in (process, *process.children(recursive=True))]
+            if tick % 20 == 0:  # Finding the children is slow enough to disturb what is being timed.
+                watching = process, *process.children(recursive=True)
+            sizes = [each.memory_info().rss for each in watching]
             own, family = max(own, sizes[0]), max(family, sum(sizes))
         time.sleep(0.05)
     if process.returncode and must_succeed:

@@ -243,6 +243,13 @@ def test_files_that_the_master_names_go_with_it(tmp_path):
     assert {path.name for path in (tmp_path / "release").rglob("*.*")} == {"master.ipynb", "n.txt"}
 
 
+def test_given_code_that_rebinds_a_name_wins_over_earlier_scratch_work(tmp_path):
+    given = [cell("data = 1"), cell("Next.", "markdown"), cell("data = data + 1")]
+    master = notebook([*given, answer("a", "", "value = data"), graded("q", 1, "", "assert value == 2")])
+    made = with_cells(submission(master, {"a": "value = data"}), 1, "print(data := 50)")
+    assert scores(grade(tmp_path, {"a.ipynb": made}, master=master)) == {"a": 1}
+
+
 def test_a_master_that_fails_its_own_tests_grades_nobody(tmp_path):
     save(tmp_path / "in/a.ipynb", submission())
     result = run(

@@ -12,6 +12,18 @@ from lecturekit.diagnostics.finding import rounded
 _NAMES = {"accuracy": "error rate", "balanced_accuracy": "balanced error rate", "r2": "1 − R²"}
 
 
+def _accuracy(model: Any, X: Any, y: np.ndarray) -> float:
+    return float((np.reshape(model.predict(X), y.shape) == y).reshape(len(y), -1).all(axis=1).mean())
+
+
+def _minus_squared_error(model: Any, X: Any, y: np.ndarray) -> float:
+    return -float(np.mean((np.reshape(model.predict(X), y.shape) - y.astype(float)) ** 2))
+
+
+# scikit-learn's scorers check the labels on every call, which can take longer than a quick model's fit.
+_PLAIN = {"accuracy": _accuracy, "neg_mean_squared_error": _minus_squared_error}
+
+
 @dataclass(frozen=True)
 class Metric:
     """The error is `best` minus the scorer's score. Where `best` is None, the scores must tell."""
@@ -43,12 +55,14 @@ class Metric:
 
 
 def as_metric(metric: Any, classifier: bool) -> Metric:
+    if metric == "accuracy" and not classifier:
+        raise ValueError("metric='accuracy' needs a classifier, and this estimator is not one.")
     metric = metric or ("accuracy" if classifier else "neg_mean_squared_error")
     if isinstance(metric, str):
         metric = f"neg_{metric}" if f"neg_{metric}" in get_scorer_names() else metric
         if metric not in get_scorer_names():
             raise ValueError(f"{metric!r} is not a metric; sklearn.metrics.get_scorer_names() lists them.")
-        return Metric(get_scorer(metric), metric, 0 if metric.startswith("neg_") else 1)
+        return Metric(_PLAIN.get(metric) or get_scorer(metric), metric, 0 if metric.startswith("neg_") else 1)
     if not callable(metric):
         raise TypeError(f"metric must be a scorer or the name of one, not a {type(metric).__name__}.")
     label = getattr(getattr(metric, "_score_func", metric), "__name__", "score").removesuffix("_score")

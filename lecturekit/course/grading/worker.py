@@ -64,7 +64,7 @@ class Session:
                 self.remember(sys.modules.get(getattr(value, "__module__", "")), 0)
 
     @contextlib.contextmanager
-    def as_given(self, protected: list[str]) -> Iterator[None]:
+    def as_given(self, protected: list[str], gives: list[str]) -> Iterator[None]:
         for module, attributes in self.modules.items():
             vars(module).update(attributes)
         theirs = {}
@@ -75,12 +75,12 @@ class Session:
             if name in self.given or name in theirs:
                 self.names[name] = given
         yield
-        self.names.update(theirs)
+        self.given |= {name: self.names[name] for name in gives if name in self.names}
+        self.names.update({name: value for name, value in theirs.items() if name not in gives})
 
     def run(self, step: dict[str, Any]) -> dict[str, Any]:
-        with self.as_given(step["protected"]):
+        with self.as_given(step["protected"], step["gives"]):
             result = self.shell.run_cell(step["source"], silent=True)
-            self.given |= {name: self.names[name] for name in step["gives"] if name in self.names}
         error = result.error_before_exec or result.error_in_exec
         if error is None:
             return {"error": None}

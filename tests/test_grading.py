@@ -176,7 +176,10 @@ def test_a_rerun_keeps_what_a_person_entered(tmp_path, delimiter, mark):
     rows = grade(tmp_path, {"a.ipynb": submission(), "b.ipynb": submission(prime="value = 1")})
     rows["a.ipynb"] |= {"why": mark, "q_double": "1", "comment": "late"}
     rows["b.ipynb"] |= {"score": "3", "comment": ""}
-    lines = [rows["a.ipynb"].keys(), *(row.values() for row in rows.values())]
+    lines = [
+        [name.replace("score", "Score") for name in rows["a.ipynb"]],
+        *(row.values() for row in rows.values()),
+    ]
     table = "\n".join(delimiter.join(f'"{entry}"' for entry in line) for line in lines)
     (tmp_path / "out/grades.csv").write_text(table, "utf-8")
     save(tmp_path / "in/b.ipynb", submission())

@@ -51,7 +51,11 @@ class Gradebook:
             raise CourseError(f"{self.path} is not UTF-8. Save it as 'CSV UTF-8' and run again.") from None
         for delimiter in ",;\t":
             header, *lines = list(csv.reader(io.StringIO(text, newline=""), delimiter=delimiter)) or [[]]
-            header = [name.strip() for name in header]
+            ours = {name.lower(): name for name in self.columns}
+            header = [
+                name if name in self.columns else ours.get(name.strip().lower(), name.strip())
+                for name in header
+            ]
             if set(FIXED_COLUMNS) <= set(header):
                 self.delimiter = delimiter
                 return self._take(header, lines)

@@ -53,7 +53,7 @@ def _slot(cell: Cell, handed_out: Cell, position: int) -> Slot:
     points = None
     if grading.get("grade") or grading.get("task"):
         points = grading.get("points")
-        if not isinstance(points, int | float) or points < 0:
+        if not isinstance(points, int | float) or not 0 <= points < float("inf"):
             raise CourseError(f"{label} is graded, but has no number of points.")
         if not re.fullmatch(r"\w[\w. -]*", str(grading.get("grade_id") or "")):
             raise CourseError(f"{label} needs a grade_id of letters, digits, _ and -.")

@@ -1,3 +1,4 @@
+import contextlib
 import json
 import random
 import signal
@@ -220,9 +221,14 @@ def test_an_interrupted_run_keeps_its_finished_grades(tmp_path):
     grader = psutil.Popen(
         [sys.executable, "-m", "lecturekit", *command, "--jobs=1"], stderr=subprocess.DEVNULL
     )
-    while grader.poll() is None and not ((tmp_path / "out/grades.csv").exists() and grader.children()):
+    workers = []
+    while grader.poll() is None and not workers:
         time.sleep(0.1)
-    workers = grader.children()
+        if (tmp_path / "out/grades.csv").exists():
+            with contextlib.suppress(psutil.Error):
+                workers = [
+                    child for child in grader.children() if "grading.worker" in " ".join(child.cmdline())
+                ]
     grader.send_signal(signal.SIGTERM)
     assert grader.wait(60) == 1
     assert scores(read_grades(tmp_path / "out")) == {"a": AUTOMATIC}

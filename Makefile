@@ -2,10 +2,13 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: lab test lint refresh animation site bench
+.PHONY: lab progress test lint refresh animation site bench
 
 lab: $(VENV)/has-course  ## Make or update your copy of the course, and open it in JupyterLab.
 	$(BIN)/lecturekit start -- $(LAB_OPTIONS)
+
+progress: $(VENV)/has-course  ## Show which exercises pass in my-course.
+	@$(BIN)/lecturekit progress
 
 test: $(VENV)/has-test  ## Unit tests, nbval, every figure, the grader and a browser.
 	$(BIN)/pytest -n auto $(TEST_OPTIONS)
@@ -15,7 +18,7 @@ lint: $(VENV)/has-test
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-refresh: $(VENV)/has-course  ## Rerun the worked notebooks and save their outputs.
+refresh: $(VENV)/has-test  ## Rerun the worked notebooks and save their outputs.
 	$(BIN)/python -m tools.refresh $(NOTEBOOKS)
 
 animation: $(VENV)/has-test  ## Film the τ slider for the README. Needs Chromium.

@@ -8,7 +8,7 @@ os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", TQDM_DISABLE="1
 
 import pytest
 
-from lecturekit import worked
+from lecturekit.course import worked
 from lecturekit.course.edition import learner_edition
 from lecturekit.course.files import read_notebook
 from tools.running import run_here

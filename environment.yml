@@ -8,9 +8,8 @@ dependencies:
   - ipywidgets>=8.1.5
   - joblib>=1.5
   - jupyterlab>=4.4
+  - lazy-loader>=0.4
   - matplotlib-base>=3.10.7
-  - nbclient>=0.10.2
-  - nbformat>=5.10.4
   - nbval>=0.11
   - numpy>=2.2
   - pandas>=2.3
@@ -18,7 +17,6 @@ dependencies:
   - psutil>=7.0
   - scikit-learn>=1.8
   - scipy>=1.16
-  - threadpoolctl>=3.6
   - tqdm>=4.67
   - pip
   - pip:

@@ -10,10 +10,10 @@ import numpy as np
 
 from benchmarks.processes import watched
 from benchmarks.report import table
-from lecturekit.course.assign import find_master
 from lecturekit.course.edition import grading_of
 from lecturekit.course.files import read_notebook, write_notebook
 from lecturekit.course.lab import use_this_python
+from lecturekit.homework.assign import find_master
 
 MASTER, NBGRADER = find_master("hw1"), [sys.executable, "-m", "nbgrader"]
 GRADE = [sys.executable, "-m", "lecturekit", "grade"]

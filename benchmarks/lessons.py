@@ -7,7 +7,7 @@ from pathlib import Path
 
 from benchmarks.processes import watched
 from benchmarks.report import table
-from lecturekit import worked
+from lecturekit.course import worked
 from lecturekit.course.lab import use_this_python
 
 RUN_ALL = "import nbclient, nbformat, sys; nbclient.execute(nbformat.read(sys.argv[1], 4), timeout=120)"

@@ -7,7 +7,7 @@ from pathlib import Path
 import nbformat
 
 from benchmarks.report import table
-from lecturekit import worked
+from lecturekit.course import worked
 from tools.browser import Lab, lab
 
 INTERACT = """

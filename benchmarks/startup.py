@@ -6,10 +6,10 @@ import sys
 from collections.abc import Iterator
 
 from benchmarks.report import table, timed
-from lecturekit import worked
-from lecturekit.exercises.api import exercises_of
-from lecturekit.exercises.judge import judge
-from lecturekit.exercises.kinds import Task
+from lecturekit.checks.define import Task
+from lecturekit.checks.judge import judge
+from lecturekit.course import worked
+from lecturekit.course.exercises import exercises_of
 
 LIBRARIES = "import numpy, ipywidgets, matplotlib.figure, matplotlib.backends.backend_agg, PIL.Image"
 FIRST_FIGURE = """
@@ -33,7 +33,7 @@ def python(*arguments: str) -> None:
 def check_times() -> Iterator[tuple[float, str]]:
     """For the right answer, and for the last known mistake, which is the slowest to recognize."""
     for lesson in worked.lessons():
-        for name, task in exercises_of(lesson.stem).items():
+        for name, task in exercises_of(lesson).items():
             if isinstance(task, Task):
                 answers = task.reference, [*task.mistakes.values()][-1]
                 yield max(timed(judge, task, answer, repeats=2)[0] for answer in answers), name

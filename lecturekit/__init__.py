@@ -1,38 +1,12 @@
-"""The helper package of the lecturekit course. Names load on first use, so importing it costs nothing."""
+"""The helper package of the lecturekit course. Its names, listed in `__init__.pyi`, load on first use."""
 
-from importlib import import_module
-from typing import Any
+import sys
 
-_HOMES = {
-    "figures.live": ["live", "figure"],
-    "figures.controls": [
-        "slider",
-        "log_slider",
-        "tau_slider",
-        "lambda_slider",
-        "size_slider",
-        "choice",
-        "toggle",
-        "play",
-    ],
-    "exercises.api": ["check", "hint", "solution"],
-    "diagnostics.diagnosis": ["diagnose"],
-    "diagnostics.optimizer": ["optimizer_or_objective"],
-    "diagnostics.ceiling": ["ceiling_analysis"],
-    "diagnostics.ablation": ["ablation"],
-    "diagnostics.tally": ["tally_mistakes"],
-}
-_HOME_OF = {name: home for home, names in _HOMES.items() for name in names}
-__all__ = [*_HOME_OF, "datasets", "models", "style"]
+import lazy_loader
 
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
 
-def __getattr__(name: str) -> Any:
-    if name in _HOME_OF:
-        return getattr(import_module(f".{_HOME_OF[name]}", __name__), name)
-    if name in __all__:
-        return import_module(f".{name}", __name__)
-    raise AttributeError(f"module 'lecturekit' has no attribute {name!r}")
+if "ipykernel" in sys.modules:
+    from lecturekit.course.kernel import watch
 
-
-def __dir__() -> list[str]:
-    return __all__
+    watch()

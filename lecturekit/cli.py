@@ -1,14 +1,18 @@
 """The `lecturekit` command. Each subcommand imports what it needs, so that `--help` is instant."""
 
+import io
+import sys
 from collections import Counter
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from lecturekit.course.files import CourseError
 
-DEFAULT_FOLDER = Path("my-course")
+if TYPE_CHECKING:
+    from lecturekit.course.update import Outcome
+
 FOLDER = click.Path(file_okay=False, path_type=Path)
 
 
@@ -34,28 +38,35 @@ class _PassesOptionsOn(click.Command):
 @click.version_option(package_name="lecturekit")
 def main() -> None:
     """A Jupyter course on regularization, online learning and debugging learning algorithms."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="namereplace")
 
 
-def _course_folder(given: Path | None) -> Path:
-    return given or (Path() if Path("00_start_here.ipynb").exists() else DEFAULT_FOLDER)
+def _report(outcomes: "list[Outcome]") -> str:
+    for remark in filter(None, (outcome.remark for outcome in outcomes)):
+        click.echo(remark)
+    return ", ".join(f"{count} {action}" for action, count in Counter(o.action for o in outcomes).items())
 
 
 @main.command()
 @click.argument("folder", type=FOLDER)
 def copy(folder: Path) -> None:
-    """Copy the course to FOLDER, or update it. Your work is never overwritten."""
+    """Copy the course to FOLDER, or update it around your work."""
     from lecturekit.course.folder import copy_course
 
-    report = copy_course(folder)
-    for copied in report:
-        if copied.new_original:
-            click.echo(
-                f"Kept your {copied.path}. Its original has changed: the new one is {copied.new_original}."
-            )
-        elif copied.action == "kept":
-            click.echo(f"Kept your {copied.path}.")
-    counts = Counter(copied.action for copied in report)
-    click.echo(f"The course is in {folder}: {', '.join(f'{n} {action}' for action, n in counts.items())}.")
+    click.echo(f"The course is in {folder}: {_report(copy_course(folder))}.")
+
+
+@main.command()
+@click.argument("notebook", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+def update(notebook: Path) -> None:
+    """Update one lesson or problem set that is outside your course folder."""
+    from lecturekit.course.folder import update_file
+
+    if outcome := update_file(notebook, notebook.parent):
+        if outcome.action == "left alone":
+            raise CourseError(outcome.remark)
+        click.echo(outcome.remark or f"{notebook} is up to date.")
 
 
 @main.command(cls=_PassesOptionsOn)
@@ -66,27 +77,24 @@ def start(ctx: click.Context, folder: Path | None, passed_on: list[str]) -> None
 
     FOLDER is my-course by default. Options after -- go to JupyterLab, as in: lecturekit start -- --no-browser
     """
+    from lecturekit.course.folder import usual_folder
     from lecturekit.course.lab import open_lab
+    from lecturekit.course.progress import show_on_start_page
 
-    folder = _course_folder(folder)
-    ctx.invoke(copy, folder=folder)
+    ctx.invoke(copy, folder=(folder := folder or usual_folder()))
+    show_on_start_page(folder)
     open_lab(folder, passed_on)
 
 
 @main.command()
 @click.argument("folder", type=FOLDER, required=False)
 def progress(folder: Path | None) -> None:
-    """Show which exercises pass, as last saved in FOLDER (my-course by default)."""
-    from lecturekit.course.progress import progress as read_progress
+    """Show which exercises pass, as last saved in FOLDER (by default the course that you are in, or my-course)."""
+    from lecturekit.course.folder import usual_folder
+    from lecturekit.course.progress import read_progress
 
-    report = read_progress(_course_folder(folder))
-    for lesson in report:
-        done, failing = len(lesson.named("passed")), lesson.named("not yet")
-        bar = ("#" * done).ljust(len(lesson.statuses), ".")
-        notes = [f"not yet: {', '.join(failing)}"] * bool(failing) + lesson.problems
-        click.echo(f"{lesson.lesson:31} {done}/{len(lesson.statuses)}  {bar:9} {' '.join(notes)}".rstrip())
-    passed, total = sum(len(r.named("passed")) for r in report), sum(len(r.statuses) for r in report)
-    click.echo(f"{passed} of {total} exercises passed.")
+    folder = (folder or usual_folder()).resolve()
+    click.echo(f"Progress in {folder}\n{read_progress(folder).text()}")
 
 
 @main.command(cls=_PassesOptionsOn)
@@ -96,7 +104,7 @@ def present(lesson: str, passed_on: list[str]) -> None:
 
     LESSON is a number, such as 10, or a notebook of your own. Options after -- go to voila.
     """
-    from lecturekit import worked
+    from lecturekit.course import worked
     from lecturekit.course.projector import present as show
 
     try:
@@ -114,8 +122,8 @@ def assign(master: str, output: Path) -> None:
 
     MASTER is a notebook in nbgrader's format, or one of hw1 to hw5.
     """
-    from lecturekit.course.assign import assign as make_edition
-    from lecturekit.course.assign import find_master
+    from lecturekit.homework.assign import assign as make_edition
+    from lecturekit.homework.assign import find_master
 
     for path in make_edition(find_master(master), output):
         click.echo(f"Wrote {path}")
@@ -143,9 +151,9 @@ def grade(
 
     from joblib import cpu_count
 
-    from lecturekit.course.assign import find_master
-    from lecturekit.course.grading.run import grade_folder
-    from lecturekit.course.grading.sandbox import Limits
+    from lecturekit.homework.assign import find_master
+    from lecturekit.homework.run import grade_folder
+    from lecturekit.homework.sandbox import Limits
 
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # Clean up as for Ctrl-C.
     rows = grade_folder(

@@ -9,12 +9,12 @@ import threading
 from click.testing import CliRunner
 
 from lecturekit.cli import main
-from lecturekit.course.assign import find_master
 from lecturekit.course.edition import learner_edition
 from lecturekit.course.files import read_notebook
-from lecturekit.course.grading.master import Master
-from lecturekit.course.grading.sandbox import Limits
-from lecturekit.course.grading.submission import grade_notebook
+from lecturekit.homework.assign import find_master
+from lecturekit.homework.master import Master
+from lecturekit.homework.sandbox import Limits
+from lecturekit.homework.submission import grade_notebook
 
 
 def cell(source, kind="code", grade_id=None, points=None, solution=False):

@@ -1,18 +1,28 @@
-import re
+import os
+import subprocess
+import sys
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy.optimize import minimize
 
 import lecturekit as lk
-from lecturekit.exercises import api, guard
-from lecturekit.exercises.compare import difference
-from lecturekit.exercises.judge import judge
-from lecturekit.exercises.kinds import Task
+from lecturekit.checks import define, guard
+from lecturekit.checks.compare import difference
+from lecturekit.course import exercises
+from lecturekit.course.exercises import find
 
 NAME = "10.map_estimate"
-TASK = api.exercises_of("10")[NAME]
+TASK = find(NAME)
 right = TASK.reference
+
+
+@pytest.fixture(autouse=True)
+def forget_our_own_exercises():
+    yield
+    for name in [name for name in define.DEFINED if name.startswith("mine.")]:
+        del define.DEFINED[name]
 
 
 def by_solver(X, y, lam, guess):
@@ -57,24 +67,30 @@ def test_equal_values_of_other_types_agree(got, expected):
         (lambda theta: right(*TASK.inputs()[0]), "same result"),
     ],
 )
-def test_wrong_answers_fail_with_nothing_to_paste(spoil, words):
+def test_wrong_answers_are_told_how_they_differ(spoil, words):
     result = lk.check(NAME, lambda *case: spoil(right(*case)))
     assert result.status == "not yet" and words in result.message
-    assert not re.search(r"\d\.\d\d", result.message)
+    assert "Expected: `[" in result.message and "Yours: `" in result.message
+
+
+def test_an_unknown_slip_gets_the_smallest_input_with_both_values():
+    result = lk.check(NAME, lambda X, y, lam, guess: right(X, y, lam, guess) + 1)
+    # By hand: the slope is (7 + 2 * 0.5) / (2 + 2), and the line passes through the means, (1, 4).
+    for line in ("X = [[0], [1], [2]]", "y = [1, 3, 8]", "lam = 2", "Expected: `[2, 2]`", "Yours: `[3, 3]`"):
+        assert line in result.message
+    assert result.inputs[1].tolist() == [1, 3, 8]
 
 
 def test_code_that_is_right_for_one_feature_only_is_told_the_shapes():
     result = lk.check(NAME, lambda X, y, lam, guess: right(X[:, :1], y, lam, guess[:1]))
-    assert "X of shape (12, 3)" in result.message and "right on the input before" in result.message
+    assert "shape (2,), where shape (7,)" in result.message and "right on 2 of the 5" in result.message
 
 
 @pytest.mark.parametrize("reduce", [np.mean, np.asarray])
 def test_a_column_minus_a_flat_array_is_named(reduce):
-    task = Task(
-        "t", lambda y, p: reduce((y - p) ** 2), lambda rng: [tuple(rng.random((2, m))) for m in (4, 5)], []
-    )
-    _, message = judge(task, lambda y, p: reduce((y.reshape(-1, 1) - p) ** 2))
-    assert "broadcast" in message and "(4, 1)" in message and "y of shape (4,)" in message
+    lk.exercise("mine.t", lambda y, p: reduce((y - p) ** 2), lambda rng: [tuple(rng.random((2, 4)))])
+    message = lk.check("mine.t", lambda y, p: reduce((y.reshape(-1, 1) - p) ** 2)).message
+    assert "broadcast" in message and "(4, 1)" in message
 
 
 def changes_its_input(X, y, lam, guess):
@@ -106,7 +122,7 @@ def test_misbehaviour_is_named_and_harms_no_later_check(answer, words, monkeypat
 
 
 def test_hints_come_one_at_a_time_and_then_the_solution(capsys):
-    api._hints_given.clear()
+    exercises._hints_given.clear()
     for count in (1, 2, 3, 3):
         lk.hint(NAME)
         shown = capsys.readouterr().out
@@ -118,8 +134,122 @@ def test_hints_come_one_at_a_time_and_then_the_solution(capsys):
 
 
 @pytest.mark.parametrize(
-    "name, words", [("10.map_estimat", NAME), ("map_estimate", "lesson"), ("hw1.q1", "no lesson")]
+    "name, words", [("10.map_estimat", NAME), ("map_estimate", NAME), ("hw1.q1", "no exercise")]
 )
 def test_an_unknown_name_is_explained(name, words):
     with pytest.raises(ValueError, match=words):
         lk.solution(name)
+
+
+def solved(name, old="", new=""):
+    """The worked solution, with one change."""
+    source = exercises.solution_text(find(name))
+    assert old in source
+    exec(source.replace(old, new), namespace := {"np": np, "pd": pd})
+    return namespace[name.partition(".")[2]]
+
+
+def careless_memorizer(X, y, X_new):
+    return [dict(zip(map(tuple, X), y)).get(tuple(row), 0) for row in X_new]
+
+
+def split_with_replacement(X, y, test_share, seed):
+    test = np.random.default_rng(seed).choice(len(y), round(test_share * len(y)))
+    train = np.setdiff1d(np.arange(len(y)), test)
+    return X[train], X[test], y[train], y[test]
+
+
+STUMP, SPLIT = "return best", "return X[train], X[test], y[train], y[test]"
+
+
+@pytest.mark.parametrize(
+    "name, answer, words",
+    [
+        ("03.memorize", careless_memorizer, "Expected: `[1, 0, 2, 2]`\nYours: `[1, 0, 0, 2]`"),
+        ("03.split", split_with_replacement, "draw without replacement"),
+        (
+            "03.split",
+            lambda X, y, share, seed: (X[:3], X[3:], y[:3], y[3:][::-1]),
+            "parted from their labels",
+        ),
+        (
+            "03.split",
+            lambda X, y, share, seed: (X[3:], X[:3], y[3:], y[:3]),
+            "needs round(0.4 * 5) = 2 rows, not 3",
+        ),
+        (
+            "03.split",
+            ("round(test_share * len(y))", "int(np.ceil(test_share * len(y)))"),
+            "= 18 rows, not 19",
+        ),
+        ("03.split", (SPLIT, "return X[train], y[train], X[test], y[test]"), "in this order"),
+        ("03.split", ("default_rng(seed)", "default_rng()"), "same seed gave two"),
+        ("03.split", ("default_rng(seed)", "default_rng(0)"), "Different seeds gave the same"),
+        ("03.split", ("np.random.default_rng(seed).permutation", "np.arange"), "block of neighbouring rows"),
+        ("01.best_stump", (STUMP, "return best[:2]"), "Return three numbers, `j, t, above`"),
+        ("01.best_stump", (STUMP, "return best[1], best[0], best[2]"), "`j, t, above` in that order"),
+        ("01.best_stump", (STUMP, "return best[0], best[2], best[1]"), "`j, t, above` in that order"),
+        ("01.best_stump", (STUMP, "return best[::-1]"), "Read as `j, t, above`"),
+        ("18.lucky_guess", ("tries < needed", "tries <= needed"), "Expected: `0.1`"),
+        ("06.class_probabilities", ("scores.max", "scores.min"), "lowest score"),
+        ("11.replay", ("range(20)", "range(19)"), "X = [[1], [2]]"),
+    ],
+)
+def test_a_slip_gets_something_to_act_on(name, answer, words):
+    result = lk.check(name, answer if callable(answer) else solved(name, *answer))
+    assert result.status == "not yet" and words in result.message and "It raised" not in result.message
+
+
+def test_several_values_may_come_as_a_series():
+    measures = solved("07.measures")
+    assert lk.check("07.measures", lambda *case: pd.Series(measures(*case), index=["rmse", "median", "r2"]))
+
+
+def test_a_script_whose_output_is_cp1252_gets_the_message():
+    script = "import lecturekit as lk; lk.check('10.more_data', 'a'); lk.ask('10.more_data')"
+    environment = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    done = subprocess.run([sys.executable, "-c", script], env=environment, capture_output=True, check=True)
+    assert b"Not yet" in done.stdout and b"has no m in it" in done.stdout and b"(c) " in done.stdout
+
+
+def test_an_instructor_defines_an_exercise_without_touching_the_package(capsys):
+    lk.exercise(
+        "mine.centre",
+        lambda x: x - np.mean(x),
+        [(np.array([1.0, 2, 6]),), (np.arange(100.0) ** 2,)],
+        hints=["What should the mean be?"],
+        mistakes={"That subtracts the median.": lambda x: x - np.median(x)},
+    )
+    assert lk.check("mine.centre", lambda x: x - x.sum() / len(x))
+    assert lk.check("mine.centre", lambda x: x - np.median(x)).message == "That subtracts the median."
+    assert "Expected: `[-2, -1, 3]`" in lk.check("mine.centre", lambda x: x).message
+    large = lk.check("mine.centre", lambda x: x - x[:3].mean())
+    assert "shape (100,), beginning [0, 1, 4" in large.message and len(large.inputs[0]) == 100
+    capsys.readouterr()
+    lk.hint("mine.centre"), lk.solution("mine.centre")
+    shown = capsys.readouterr().out
+    assert "What should the mean be?" in shown and "no solution" in shown and "np.mean" not in shown
+
+
+def test_an_instructor_defines_a_question_and_a_prediction():
+    lk.question("mine.q", "Which?", {"One": "No, because.", "Two": "Yes."}, correct="b")
+    assert lk.check("mine.q", " (B) ") and lk.check("mine.q", "a").message == "No, because."
+    lk.question("mine.q", "Which?", {"One": "See.", "Two": "Look."}, correct=None)
+    assert lk.check("mine.q", "a") and lk.check("mine.q", "b") and not lk.check("mine.q", "c")
+
+
+@pytest.mark.parametrize(
+    "define_and_try, words",
+    [
+        (lambda: (lk.exercise("mine.t", abs, [1, 2]), lk.check("mine.t", abs)), "tuples"),
+        (lambda: (lk.exercise("mine.t", abs, []), lk.check("mine.t", abs)), "one or more"),
+        (lambda: (lk.exercise("mine.t", len, [(1,)]), lk.check("mine.t", len)), "its reference fails"),
+        (lambda: lk.exercise("../t", abs, [(1,)]), "name"),
+        (lambda: lk.question("mine.q", "?", {"One": "", "Two": ""}, correct="Two"), "letter"),
+        (lambda: lk.question("mine.q", "?", ["One", "Two"], correct="a"), "dict"),
+        (lambda: lk.ask(NAME), "function to write"),
+    ],
+)
+def test_a_faulty_definition_is_explained(define_and_try, words):
+    with pytest.raises(ValueError, match=words):
+        define_and_try()

@@ -2,9 +2,9 @@
 
 import pytest
 
-from lecturekit import worked
+from lecturekit.course import worked
 from lecturekit.course.edition import HIDDEN_TESTS, MARK_SCHEME, learner_edition, regions
-from lecturekit.course.grading.master import Master
+from lecturekit.homework.master import Master
 from tests.sample_homework import grade_ours
 
 every_set = pytest.mark.parametrize("path", worked.homework(), ids=lambda path: path.stem)

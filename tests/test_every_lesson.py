@@ -1,16 +1,18 @@
 """What must hold for each lesson, its figures and its exercises. Its own claims are in `lessons/`."""
 
+import ast
 import re
 
 import numpy as np
 import pytest
 
 import lecturekit as lk
-from lecturekit import worked
-from lecturekit.course.edition import learner_source
+from lecturekit.checks.define import Question, Task
+from lecturekit.course import worked
+from lecturekit.course.edition import grading_of, learner_edition, learner_source
+from lecturekit.course.exercises import exercises_of, worked_cell
 from lecturekit.course.files import read_notebook
-from lecturekit.exercises.api import exercises_of, worked_cell
-from lecturekit.exercises.kinds import Question, Task
+from lecturekit.course.stamp import next_revision
 from tools.running import figures_in
 from tools.sweep import sweep
 
@@ -22,11 +24,10 @@ def cells(name, kind):
 
 
 def checked(source, variables):
-    """Run an exercise's cell, and give the result of the check that ends it."""
-    body, _, call = source.rpartition("lk.check(")
-    namespace = dict(vars(variables))
-    exec(body, namespace)
-    return eval(f"lk.check({call}", namespace)
+    """Run an exercise's cell, and give the name and the result of the check that ends it."""
+    *body, last = ast.parse(source).body
+    exec(ast.unparse(body), namespace := dict(vars(variables)))
+    return last.value.args[0].value, eval(ast.unparse(last), namespace)
 
 
 @every_lesson
@@ -42,20 +43,17 @@ def test_the_learners_edition_runs_and_every_figure_draws_at_its_ends(name, run_
 
 @every_lesson
 def test_solutions_pass_and_stubs_are_not_started(name, run_lesson):
-    in_notebook = re.findall(
-        r'^lk\.check\("(.+?)"', "\n".join(c["source"] for c in cells(name, "code")), re.M
-    )
-    assert sorted(in_notebook) == sorted(exercises_of(name))
-    for exercise in exercises_of(name):
-        source = worked_cell(exercise)
-        stub = learner_source({"cell_type": "code", "source": source, "metadata": {}})
-        assert (result := checked(source, run_lesson(name))), f"{exercise}: {result.message}"
-        assert checked(stub, run_lesson(name)).status == "not started", exercise
+    tasks = [key for key, task in exercises_of(worked.lesson(name)).items() if isinstance(task, Task)]
+    assert len(tasks) == sum(bool(grading_of(cell)) for cell in cells(name, "code"))
+    for key in tasks:
+        called, result = checked(worked_cell(key)["source"], run_lesson(name))
+        assert called == key and result, f"{key}: {result.message}"
+        assert checked(learner_source(worked_cell(key)), run_lesson(name))[1].status == "not started", key
 
 
 @every_lesson
 def test_each_known_mistake_gets_its_own_message(name):
-    for key, task in exercises_of(name).items():
+    for key, task in exercises_of(worked.lesson(name)).items():
         if isinstance(task, Task):
             assert task.mistakes and len(task.hints) >= 2 and len(task.inputs()) >= 3, key
             for message, mistaken in task.mistakes.items():
@@ -64,20 +62,23 @@ def test_each_known_mistake_gets_its_own_message(name):
 
 @every_lesson
 def test_empty_and_constant_answers_fail(name):
-    for key, task in exercises_of(name).items():
+    for key, task in exercises_of(worked.lesson(name)).items():
         if isinstance(task, Task):
             for constant in (None, 0, np.nan, np.array([])):
                 assert lk.check(key, lambda *_, constant=constant, **__: constant).status == "not yet", key
 
 
 @every_lesson
-def test_each_choice_in_the_notebook_has_its_reason(name):
-    notebook = read_notebook(worked.lesson(name))["cells"]
-    for key, question in exercises_of(name).items():
+def test_each_question_is_asked_and_each_choice_has_its_reason(name):
+    outputs = [output for cell in cells(name, "code") for output in cell["outputs"]]
+    asked = [output.get("metadata", {}).get("lecturekit", {}).get("question") for output in outputs]
+    shown = "".join("".join(output.get("data", {}).get("text/markdown", "")) for output in outputs)
+    for key, question in exercises_of(worked.lesson(name)).items():
         if isinstance(question, Question):
-            position = next(k for k, cell in enumerate(notebook) if f'lk.check("{key}"' in cell["source"])
-            asked = next(cell for cell in notebook[position::-1] if cell["cell_type"] == "markdown")
-            assert re.findall(r"^- \*\*\((\w)\)\*\*", asked["source"], re.M) == list(question.reasons), key
+            assert asked.count(key) == 1
+            assert all(text in shown for text in (question.text, *question.choices.values())), (
+                "run `make refresh`"
+            )
             assert question.hints and len(set(question.reasons.values())) == len(question.reasons)
             for letter, reason in question.reasons.items():
                 result = lk.check(key, letter)
@@ -94,3 +95,10 @@ def test_saved_outputs_are_whole_and_need_no_kernel(name):
         assert not any("widget" in kind for kind in kinds)
         assert not any(output.get("name") == "stderr" for output in cell["outputs"])
         assert "image/png" in kinds or not re.search(r"^@lk\.(live|figure)", cell["source"], re.M)
+
+
+@pytest.mark.parametrize("path", worked.lessons() + worked.homework(), ids=lambda path: f"of {path.stem}")
+def test_the_revision_has_risen_with_the_last_change(path):
+    master = read_notebook(path)
+    revision = next_revision(master, learner_edition(master, keep_outputs=False))
+    assert master["metadata"]["lecturekit"] == revision, "run `make refresh`"

@@ -227,7 +227,7 @@ def test_an_interrupted_run_keeps_its_finished_grades(tmp_path):
         if (tmp_path / "out/grades.csv").exists():
             with contextlib.suppress(psutil.Error):
                 workers = [
-                    child for child in grader.children() if "grading.worker" in " ".join(child.cmdline())
+                    child for child in grader.children() if "homework.worker" in " ".join(child.cmdline())
                 ]
     grader.send_signal(signal.SIGTERM)
     assert grader.wait(60) == 1

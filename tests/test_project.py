@@ -13,17 +13,19 @@ import pytest
 import yaml
 from hatchling.builders.wheel import WheelBuilder
 
-from lecturekit import worked
+import lecturekit as lk
+from lecturekit.course import worked
 from lecturekit.course.files import read_notebook
-from tests.sample_homework import cell, notebook, save
+from tests.sample_homework import cell, notebook, run, save
 
 ROOT = Path(__file__).parent.parent
 LAYERS = [
-    {"worked", "style"},
+    {"style"},
     {"figures", "models", "datasets"},
-    {"diagnostics"},
-    {"exercises", "demos"},
+    {"checks", "diagnostics"},
+    {"lessons"},
     {"course"},
+    {"homework"},
     {"cli"},
     {"__main__", "__init__"},
 ]
@@ -38,20 +40,74 @@ def test_the_conda_environment_is_in_step_with_pyproject():
     assert from_pip == {"pip": ["--editable ."]}
 
 
-def test_imports_run_one_way():
+def imported(source):
+    """The parts of each dotted name that it imports from the package."""
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            assert not getattr(node, "level", 0), "imports are absolute"
+            for alias in node.names:
+                parts = f"{getattr(node, 'module', '')}.{alias.name}".strip(".").split(".")
+                yield from [parts[1:]] * (parts[0] == "lecturekit")
+
+
+def test_imports_run_one_way_and_no_lesson_imports_another():
     height = {name: level for level, names in enumerate(LAYERS) for name in names}
     for path in (ROOT / "lecturekit").rglob("*.py"):
-        home = path.relative_to(ROOT / "lecturekit").parts[0].removesuffix(".py")
-        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
-            if isinstance(node, ast.ImportFrom) and node.module.startswith("lecturekit"):
-                for used in node.module.split(".")[1:2] or [alias.name for alias in node.names]:
-                    assert height[used] <= height[home], f"{path.name} imports {used}"
+        home = path.relative_to(ROOT / "lecturekit").with_suffix("").parts
+        source = path.read_text("utf-8")
+        for used in imported(source):
+            assert used or path.name == "kernel_startup.py", f"{path} imports the whole package"
+            assert not used or height[used[0]] <= height[home[0]], f"{path} imports {used}"
+            assert not (home[0] == "lessons" and used[0] == "lessons") or used[1] == home[1], (
+                f"{path}: {used}"
+            )
+        assert height[home[0]] >= height["lessons"] or not re.search(r"lessons\.|[Ll]esson \d", source), path
+
+
+def test_a_lesson_is_one_notebook_one_folder_and_one_test_file():
+    folders = {path.parent.name for path in (ROOT / "lecturekit/lessons").glob("*/__init__.py")}
+    assert folders == {path.stem[3:] for path in worked.lessons()}
+    tests = {path.stem for path in (ROOT / "tests/lessons").glob("*.py")}
+    assert tests == {f"test_{path.stem}" for path in worked.lessons()[1:]}
+    for path in worked.lessons():
+        source = "\n".join(
+            each["source"] for each in read_notebook(path)["cells"] if each["cell_type"] == "code"
+        )
+        assert {used[1] for used in imported(source) if used[:1] == ["lessons"]} <= {path.stem[3:]}
+        modules = [
+            file.read_text("utf-8") for file in (ROOT / "lecturekit/lessons" / path.stem[3:]).glob("*.py")
+        ]
+        for name in re.findall(r"(?m)^def (\w+)", "\n".join(modules)):
+            assert len(re.findall(rf"\b{name}\b", "\n".join([source, *modules]))) > 1, f"nothing uses {name}"
+
+
+def test_a_type_checker_sees_the_real_signatures(tmp_path):
+    names = [name for name in lk.__all__ if callable(getattr(lk, name))]
+    program = "import lecturekit as lk\nlk.diagnos\n" + "".join(f"reveal_type(lk.{name})\n" for name in names)
+    command = [
+        sys.executable,
+        "-m",
+        "mypy",
+        "--config-file=",
+        "--follow-imports=silent",
+        "--no-site-packages",
+        "-c",
+        program,
+    ]
+    report = subprocess.run(
+        [*command, "--cache-dir", tmp_path], cwd=ROOT, capture_output=True, text=True
+    ).stdout
+    assert len(re.findall(r'Revealed type is "(Overload\()?def ', report)) == len(names) > 20, report
+    assert "-> lecturekit.diagnostics.diagnosis.Diagnosis" in report and 'no attribute "diagnos"' in report
 
 
 def test_a_lesson_from_the_wheel_runs_alone_in_an_empty_folder(tmp_path):
     wheel = next(WheelBuilder(str(ROOT)).build(directory=str(tmp_path), versions=["standard"]))
     with zipfile.ZipFile(wheel) as archive:
         archive.extractall(tmp_path / "installed")
+    assert list(
+        (tmp_path / "installed").glob("*.data/data/etc/jupyter/jupyter_server_config.d/lecturekit.json")
+    )
     script = """
 import nbclient, nbformat, lecturekit as lk
 from lecturekit.cli import main
@@ -118,3 +174,17 @@ def test_each_lesson_leads_to_the_next_and_the_start_page_to_all():
         assert following.name in prose(this).rpartition("**Next:**")[2]
     for page in (lessons[0], ROOT / "docs/lectures.md"):
         assert all(lesson.name in prose(page) for lesson in lessons[1:])
+
+
+def test_a_fresh_copy_passes_nbval_lax(tmp_path):
+    run("copy", tmp_path)
+    lessons = [tmp_path / worked.START_PAGE, tmp_path / worked.lesson("10").name]
+    command = [sys.executable, "-m", "pytest", "--nbval-lax", "--nbval-current-env", *lessons]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout
+
+
+def test_the_manuals_exercises_work_as_written(capsys):
+    exec("\n".join(re.findall(r"(?s)```python\n(.*?)```", prose(ROOT / "docs/exercises.md"))), {})
+    shown = capsys.readouterr().out
+    assert shown.count(": Passed") == 2 and "(b) Nothing." in shown

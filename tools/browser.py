@@ -12,6 +12,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from playwright.sync_api import Page, sync_playwright
 
@@ -41,10 +42,10 @@ def free_port() -> int:
 
 
 @contextmanager
-def serving(command: list[str], port: int) -> Iterator[str]:
+def serving(command: list[str], port: int, settings: dict[str, Any] = _SETTINGS) -> Iterator[str]:
     """Run a `lecturekit` command that starts a Jupyter server. Gives its token."""
     with tempfile.TemporaryDirectory() as scratch:
-        for plugin, values in _SETTINGS.items():
+        for plugin, values in settings.items():
             file = Path(scratch, "@jupyterlab", f"{plugin}.jupyterlab-settings")
             file.parent.mkdir(parents=True)
             file.write_text(json.dumps(values))
@@ -104,8 +105,11 @@ class Lab:
 
 
 @contextmanager
-def lab(folder: Path) -> Iterator[Lab]:
-    """`lecturekit start FOLDER`, and a browser to use it with."""
-    port = free_port()
-    with serving(["start", str(folder), "--", *_LAB_OPTIONS], port) as token, chromium_page() as page:
+def lab(folder: Path, *options: str, whole_page: bool = True) -> Iterator[Lab]:
+    """`lecturekit start FOLDER`, and a browser to use it with. By default, Lab draws only the cells in view."""
+    port, command = free_port(), ["start", str(folder), "--", *_LAB_OPTIONS, *options]
+    settings = {
+        plugin: values for plugin, values in _SETTINGS.items() if whole_page or "tracker" not in plugin
+    }
+    with serving(command, port, settings) as token, chromium_page() as page:
         yield Lab(page, f"http://127.0.0.1:{port}", token)

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from PIL import Image
 
-from lecturekit import worked
+from lecturekit.course import worked
 from lecturekit.course.files import read_notebook
 from lecturekit.figures.live import LiveFigure
 from lecturekit.figures.picture import jpeg

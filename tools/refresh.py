@@ -12,9 +12,11 @@ from pathlib import Path
 
 import nbformat
 
-from lecturekit import worked
+from lecturekit.course import worked
+from lecturekit.course.edition import learner_edition
 from lecturekit.course.files import write_whole
 from lecturekit.course.lab import drop_live_views
+from lecturekit.course.stamp import next_revision
 from lecturekit.figures.view import NOT_DRAWN
 from tools.running import run_in_kernel
 
@@ -28,16 +30,19 @@ ANSWER_CELL = {"grade": False, "locked": False, "schema_version": 3, "solution":
 def refresh(path: Path) -> None:
     notebook = nbformat.read(path, as_version=4)
     with tempfile.TemporaryDirectory() as folder:
+        Path(folder, worked.START_PAGE).write_text('{"cells": []}')  # A course in which nothing is done yet.
         run_in_kernel(notebook, Path(folder))
     for output in (output for cell in notebook.cells for output in cell.get("outputs", [])):
         if (text := output.get("data", {}).get("text/plain", "")).startswith(NOT_DRAWN):
             raise RuntimeError(f"{path.name}: {text}")
     drop_live_views(notebook)
-    notebook.metadata = nbformat.from_dict(METADATA)
     for cell in notebook.cells:
         cell.metadata = {key: cell.metadata[key] for key in ("nbgrader", "tags") if key in cell.metadata}
+        # The one place that reads a check as text. All else finds an exercise's cell by this label.
         if checked := re.search(r'^lk\.check\("\d\d\.(\w+)"', cell.source, re.MULTILINE):
             cell.metadata["nbgrader"] = ANSWER_CELL | {"grade_id": checked[1]}
+    revision = next_revision(notebook, learner_edition(notebook, keep_outputs=False))
+    notebook.metadata = nbformat.from_dict(METADATA | {"lecturekit": revision})
     write_whole(path, (nbformat.writes(notebook) + "\n").encode())
     print("refreshed", path.name)
 

@@ -18,11 +18,13 @@ from typing import Any
 
 import numpy as np
 
-from lecturekit import worked
-from lecturekit.course.edition import learner_edition
-from lecturekit.course.files import Cell, read_notebook, write_notebook
-from lecturekit.exercises.api import exercises_of, solution_code
-from lecturekit.exercises.kinds import Question
+from lecturekit.checks.asking import listed
+from lecturekit.checks.define import Question
+from lecturekit.course import worked
+from lecturekit.course.edition import grading_of, learner_edition
+from lecturekit.course.exercises import find, solution_text
+from lecturekit.course.files import Cell, new_cell, read_notebook, with_ids, write_notebook
+from lecturekit.course.progress import TAG
 from lecturekit.figures.live import LiveFigure
 from lecturekit.figures.picture import screen_size
 from tools.running import figures_in, run_here
@@ -62,21 +64,25 @@ def _folded(title: str, body: str) -> str:
     return f"<details><summary>{title}</summary>\n\n{body}\n\n</details>"
 
 
-def _answers(name: str, cell_id: str) -> Cell:
-    exercise = exercises_of(name.partition(".")[0])[name]
+def _as_text(question: Any) -> str:
+    return f"{question.text}\n\n{listed(question.choices)}"
+
+
+def _answers(name: str) -> Cell:
+    exercise = find(name)
     if isinstance(exercise, Question):
-        reasons = (f"- **({letter})** {reason}" for letter, reason in exercise.reasons.items())
-        answer = "\n".join([f"The answer is **({exercise.correct})**.\n", *reasons])
+        answer = f"The answer is **({exercise.correct})**.\n\n{listed(exercise.reasons)}"
     else:
-        answer = f"```python\n{solution_code(name)}\n```"
+        answer = f"```python\n{solution_text(exercise)}\n```"
     hints = "\n".join(f"{number}. {hint}" for number, hint in enumerate(exercise.hints, 1))
-    source = f"{_folded('Hints', hints)}\n\n{_folded('Solution', answer)}"
-    return {"cell_type": "markdown", "id": f"{cell_id}-answer", "metadata": {}, "source": source}
+    return new_cell("markdown", f"{_folded('Hints', hints)}\n\n{_folded('Solution', answer)}")
 
 
 def _site_anchors(source: str) -> str:
     """JupyterLab's anchors keep capitals and punctuation, and MyST's do not."""
-    return re.sub(r"(?<=\.ipynb#)[^)]+", lambda found: re.sub(r"[^\w-]", "", found[0].lower()), source)
+    return re.sub(
+        r"(?:(?<=\.ipynb#)|(?<=\]\(#))[^)]+", lambda found: re.sub(r"[^\w-]", "", found[0].lower()), source
+    )
 
 
 def write_page(path: Path, source: Path) -> None:
@@ -86,16 +92,21 @@ def write_page(path: Path, source: Path) -> None:
         figures = figures_in(run_here(edition)) if is_lesson else {}
     cells: list[Any] = []
     for cell in edition["cells"]:
-        cells.append(cell | {"source": _site_anchors(cell["source"])})
+        if TAG in cell["metadata"].get("tags", []):
+            cell = new_cell("markdown", "*Once the course is installed, your progress shows here.*")
+        name = is_lesson and grading_of(cell) and f"{path.name[:2]}.{grading_of(cell)['grade_id']}"
         for output in cell.get("outputs", []):
-            if live := output.get("metadata", {}).get("lecturekit", {}).get("live"):
+            if asked := output.get("metadata", {}).get("lecturekit", {}).get("question"):
+                name, cell = asked, new_cell("markdown", _as_text(find(asked)))
+            elif live := output.get("metadata", {}).get("lecturekit", {}).get("live"):
                 page = scrubber(figures[live], f"{path.name[:2]}-{live}", source / "_static/frames")
                 output.update(data={"text/html": page}, metadata={})
             elif alt := output.get("metadata", {}).get("image/png", {}).get("alt"):
                 cell["metadata"]["mystnb"] = {"image": {"alt": alt}}
-        if checked := re.search(r'^lk\.check\("(.+?)"', cell["source"], re.MULTILINE):
-            cells.append(_answers(checked[1], cell["id"]))
-    write_notebook(source / "notebooks" / path.relative_to(worked.FOLDER), edition | {"cells": cells})
+        cells += [cell | {"source": _site_anchors(cell["source"])}, *([_answers(name)] if name else [])]
+    write_notebook(
+        source / "notebooks" / path.relative_to(worked.FOLDER), edition | {"cells": with_ids(cells)}
+    )
 
 
 def build(output: Path) -> int:

@@ -1,1 +1,1 @@
-"""Learner copies, progress, homework and grading."""
+"""The learner's side of the course: their folder, its updates, their progress, and the projector."""

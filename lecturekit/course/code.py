@@ -3,6 +3,7 @@
 import ast
 import re
 import shutil
+import symtable
 import warnings
 from collections.abc import Iterable, Iterator
 from pathlib import Path, PurePosixPath
@@ -44,6 +45,19 @@ def defined(source: str) -> set[str]:
 
 def imports(source: str) -> str:
     return "\n".join(ast.unparse(s) for s in statements(source) if isinstance(s, ast.Import | ast.ImportFrom))
+
+
+def needed(source: str) -> set[str]:
+    """The global names that it reads, inside its functions too, and does not bind."""
+    try:
+        waiting = [symtable.symtable("\n".join(map(ast.unparse, statements(source))), "cell", "exec")]
+    except (SyntaxError, ValueError, RecursionError):
+        return set()
+    names: set[str] = set()
+    while waiting:
+        names |= {s.get_name() for s in waiting[-1].get_symbols() if s.is_global() and s.is_referenced()}
+        waiting += waiting.pop().get_children()
+    return names - defined(source)
 
 
 def mentioned(source: str) -> set[str]:

@@ -101,8 +101,9 @@ def learner_edition(master: Notebook, keep_outputs: bool) -> Notebook:
         if stripped and "attachments" in cell:
             cell["attachments"] = {name: data for name, data in cell["attachments"].items() if name in source}
         if cell["cell_type"] == "code":
-            cell["execution_count"] = None
             cell["outputs"] = cell.get("outputs", []) if keep_outputs and not stripped else []
+            # Jupyter shows 0 as "not run", and nbval refuses outputs under None.
+            cell["execution_count"] = 0 if cell["outputs"] else None
             for output in cell["outputs"]:
                 output.update({"execution_count": None} if "execution_count" in output else {})
     return edition

@@ -1,69 +1,46 @@
-"""Copy the course into a learner's folder, and update it later without overwriting their work."""
+"""Copy the course into a learner's folder, and keep it up to date."""
 
-import hashlib
-import itertools
-import json
-from collections.abc import Iterator
-from dataclasses import dataclass
+import os
 from pathlib import Path
-from typing import Literal
 
-from lecturekit import worked
-from lecturekit.course.edition import learner_edition
-from lecturekit.course.files import CourseError, Notebook, read_notebook, write_notebook
-
-FORMAT = 1
-Action = Literal["added", "updated", "current", "kept"]
+from lecturekit.course import worked
+from lecturekit.course.files import CourseError, write_notebook
+from lecturekit.course.lab import FOLDER_VARIABLE
+from lecturekit.course.update import Outcome, edition_of, update
 
 
-@dataclass(frozen=True)
-class Copied:
-    path: Path
-    action: Action
-    new_original: Path | None = None
+def course_around(path: Path) -> Path | None:
+    """The course folder that this folder is, or is directly inside."""
+    return next((each for each in (path, path.parent) if (each / worked.START_PAGE).is_file()), None)
 
 
-def fingerprint(notebook: Notebook) -> str:
-    """Of what a person wrote. Running a lesson adds outputs and perhaps an empty last cell, and neither counts."""
-    cells = [[cell["cell_type"], cell["source"]] for cell in notebook["cells"] if cell["source"].strip()]
-    return hashlib.sha256(json.dumps(cells).encode()).hexdigest()[:16]
+def usual_folder() -> Path:
+    """The one that you are in, or else the one that this JupyterLab was started on."""
+    return course_around(Path.cwd()) or Path(os.environ.get(FOLDER_VARIABLE, "my-course"))
 
 
-def place(edition: Notebook, path: Path) -> Action | None:
-    """None if `path` holds work that began from another original, or that cannot be read."""
-    new = fingerprint(edition)
-    edition["metadata"]["lecturekit"] = {"format": FORMAT, "original": new}
-    if not path.exists():
-        write_notebook(path, edition)
-        return "added"
+def update_file(path: Path, folder: Path, strict: bool = True) -> Outcome | None:
+    if path.resolve().is_relative_to(worked.FOLDER.resolve()):
+        return Outcome("left alone", f"{path} is a worked notebook.")
     try:
-        theirs = read_notebook(path)
-    except CourseError:
-        return None
-    stamp = theirs["metadata"].get("lecturekit")
-    original, now = stamp.get("original") if isinstance(stamp, dict) else None, fingerprint(theirs)
-    if now == new:
-        return "current"
-    if now == original:
-        write_notebook(path, edition)
-        return "updated"
-    return "kept" if original == new else None
+        return update(path, folder, strict)
+    except CourseError as error:
+        return Outcome("left alone", f"{error} For a new copy, rename or delete it.") if strict else None
+    except OSError as error:
+        return Outcome("left alone", f"{path} could not be updated: {error.strerror}.")
 
 
-def _places_beside(path: Path) -> Iterator[Path]:
-    for count in itertools.count(1):
-        yield path.with_suffix(".new.ipynb" if count == 1 else f".new-{count}.ipynb")
-
-
-def copy_course(folder: Path) -> list[Copied]:
+def copy_course(folder: Path) -> list[Outcome]:
+    """Copies under other names are updated too, but only beside their originals: others may be students' work."""
     if folder.resolve().is_relative_to(worked.FOLDER.resolve()):
         raise CourseError(f"{folder} holds the worked notebooks. Choose another folder for your copy.")
-    report = []
-    for master in worked.lessons() + worked.homework():
-        edition = learner_edition(read_notebook(master), keep_outputs=master.parent == worked.FOLDER)
-        path = folder / master.relative_to(worked.FOLDER)
-        if action := place(edition, path):
-            report.append(Copied(path, action))
-        else:
-            report.append(Copied(path, "kept", next(p for p in _places_beside(path) if place(edition, p))))
-    return report
+    masters = {
+        folder / path.relative_to(worked.FOLDER): path for path in worked.lessons() + worked.homework()
+    }
+    present = {path for home in {path.parent for path in masters} for path in home.glob("[!.]*.ipynb")}
+    outcomes = [update_file(path, folder, strict=path in masters) for path in sorted(present)]
+    for path, master in masters.items():
+        if not path.exists():
+            write_notebook(path, edition_of(master))
+            outcomes.append(Outcome("added"))
+    return [outcome for outcome in outcomes if outcome]

@@ -1,22 +1,86 @@
-"""What a learner has done, read from the outputs saved in their notebooks."""
+"""What a learner has done, read from the outputs saved in their notebooks and from the answers that they clicked."""
 
-import re
-from dataclasses import dataclass, field
+import contextlib
+from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
+from urllib.parse import quote
 
-from lecturekit import worked
-from lecturekit.course.files import CourseError, Notebook, read_notebook, text_of
-from lecturekit.exercises.api import statuses_in
+from lecturekit.checks.asking import clicked
+from lecturekit.checks.define import Question
+from lecturekit.checks.judge import judge
+from lecturekit.checks.result import Status, statuses_in
+from lecturekit.course import worked
+from lecturekit.course.exercises import exercises_of
+from lecturekit.course.files import CourseError, Notebook, parse_notebook, read_bytes, read_notebook, text_of
+from lecturekit.course.folder import course_around
+from lecturekit.course.stamp import stamp_of
+from lecturekit.course.update import BACKUPS, replace_if_unchanged
+from lecturekit.figures.output import Bundle, show
+
+TAG = "progress"
+_BEST_FIRST: list[Status] = ["passed", "not yet", "not started"]
 
 
-@dataclass
+@dataclass(frozen=True)
 class LessonProgress:
-    lesson: str
-    statuses: dict[str, str]
-    problems: list[str] = field(default_factory=list)
+    """`file` is the learner's copy with the most done in it, relative to their folder."""
 
-    def named(self, status: str) -> list[str]:
+    title: str
+    file: Path
+    statuses: dict[str, Status]
+
+    def named(self, status: Status) -> list[str]:
         return [name for name, found in self.statuses.items() if found == status]
+
+    @property
+    def count(self) -> str:
+        return f"{len(self.named('passed'))}/{len(self.statuses)}"
+
+    @property
+    def not_yet(self) -> str:
+        return f"not yet: {', '.join(self.named('not yet'))}" if self.named("not yet") else ""
+
+
+@dataclass(frozen=True)
+class Progress:
+    lessons: list[LessonProgress]
+    problems: list[str]
+
+    def next_lesson(self) -> LessonProgress | None:
+        """The first unfinished one from the furthest that is begun, and then any that was skipped."""
+        lessons = [each for each in self.lessons if each.file.name != worked.START_PAGE]
+        furthest = max(
+            (k for k, each in enumerate(lessons) if each.named("passed") or each.not_yet), default=0
+        )
+        in_turn = lessons[furthest:] + lessons[:furthest]
+        return next((each for each in in_turn if set(each.statuses.values()) - {"passed"}), None)
+
+    @property
+    def total(self) -> str:
+        statuses = [status for each in self.lessons for status in each.statuses.values()]
+        return f"{statuses.count('passed')} of {len(statuses)} exercises passed."
+
+    def text(self) -> str:
+        width = max(len(each.title) for each in self.lessons)
+        rows = [f"{each.title:{width}}  {each.count:5} {each.not_yet}".rstrip() for each in self.lessons]
+        onward = f" Carry on with {lesson.file}." if (lesson := self.next_lesson()) else ""
+        return "\n".join([*rows, *self.problems, self.total + onward])
+
+    def markdown(self) -> str:
+        def link(lesson: LessonProgress) -> str:
+            return f"[{lesson.title}]({quote(lesson.file.as_posix())})"
+
+        def marks(lesson: LessonProgress) -> str:
+            return ("●" * len(lesson.named("passed"))).ljust(len(lesson.statuses), "○")
+
+        onward = f"**Carry on with {link(lesson)}.** " if (lesson := self.next_lesson()) else ""
+        rows = [f"| {link(each)} | {each.count} {marks(each)} {each.not_yet} |" for each in self.lessons]
+        problems = [f"\n    {' '.join(problem.split())}" for problem in self.problems]
+        return "\n".join([onward + self.total, "", "| Lesson | Passed |", "|:--|:--|", *rows, *problems])
+
+    def bundle(self) -> Bundle:
+        return {"text/plain": self.text(), "text/markdown": self.markdown()}
 
 
 def _shown_text(notebook: Notebook) -> str:
@@ -24,25 +88,59 @@ def _shown_text(notebook: Notebook) -> str:
     return "\n".join(text_of(output.get("data", {}).get("text/plain", "")) for output in outputs)
 
 
-def progress(folder: Path) -> list[LessonProgress]:
-    """A check that passed in any copy of a lesson counts, since an update may have put a second one beside it."""
+def _ticks(folder: Path, problems: list[str]) -> Iterator[tuple[Path, str, Status]]:
+    """From any notebook in the folder, whatever its name, and from lessons moved into a subfolder."""
+    for path in sorted([*folder.glob("[!.]*.ipynb"), *folder.glob("[!.]*/[!.]*.ipynb")]):
+        try:
+            notebook = None if path.parent == folder / BACKUPS else read_notebook(path)
+        except CourseError as error:
+            problems += [str(error)] * (path.parent == folder)
+            continue
+        if notebook and (path.parent == folder or stamp_of(notebook)):
+            for name, status in statuses_in(_shown_text(notebook)):
+                yield path.relative_to(folder), name, status
+
+
+def read_progress(folder: Path) -> Progress:
     if not any(folder.glob("[0-9][0-9]_*.ipynb")):
         raise CourseError(
             f"There is no course in {folder}. Name its folder, or make one with `lecturekit copy`."
         )
-    report = []
+    problems: list[str] = []
+    ticks, lessons = list(_ticks(folder, problems)), []
     for master in worked.lessons():
-        code = "\n".join(cell["source"] for cell in read_notebook(master)["cells"])
-        names = re.findall(r'^lk\.check\("([\w.]+)"', code, re.MULTILINE)
-        lesson = LessonProgress(master.stem, dict.fromkeys(names, "not started"))
-        for path in sorted(folder.glob(f"{master.stem}*.ipynb")):
-            try:
-                found = statuses_in(_shown_text(read_notebook(path)))
-            except CourseError as error:
-                lesson.problems.append(str(error))
-                continue
-            for name, status in found.items():
-                if lesson.statuses.get(name, "passed") != "passed" and status != "not started":
-                    lesson.statuses[name] = status
-        report.append(lesson)
-    return report
+        exercises, own = exercises_of(master), Path(master.name)
+        found = [tick for tick in ticks if tick[1] in exercises and tick[2] != "not started"]
+        files = [file for file, _, _ in found]
+        for name, question in exercises.items():
+            if isinstance(question, Question) and (letter := clicked(question, folder)):
+                found.append((own, name, judge(question, letter).status))
+        statuses = {
+            name: min([s for _, n, s in found if n == name], key=_BEST_FIRST.index, default=_BEST_FIRST[-1])
+            for name in exercises
+        }
+        lessons.append(LessonProgress(worked.title(master), max([own, *files], key=files.count), statuses))
+    return Progress(lessons, problems)
+
+
+def progress() -> None:
+    """Show which exercises had passed when each lesson was last saved, and where to carry on."""
+    folder = course_around(Path.cwd())
+    show(
+        read_progress(folder).bundle()
+        if folder
+        else {"text/plain": "This notebook is not in a course folder."}
+    )
+
+
+def show_on_start_page(folder: Path) -> None:
+    """Save today's progress as the output of the start page's cell, so that it shows before anything is run."""
+    with contextlib.suppress(CourseError, OSError):
+        page = parse_notebook(previous := read_bytes(path := folder / worked.START_PAGE), path.name)
+        for cell in page["cells"]:
+            if cell["cell_type"] == "code" and TAG in cell["metadata"].get("tags", []):
+                bundle = read_progress(folder).bundle()
+                if _shown_text({"cells": [cell]}) != bundle["text/plain"]:
+                    cell["outputs"] = [{"output_type": "display_data", "data": bundle, "metadata": {}}]
+                    cell["execution_count"] = cell.get("execution_count") or 0
+                    replace_if_unchanged(path, previous, page)

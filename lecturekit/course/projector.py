@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from importlib.util import find_spec
 from pathlib import Path
 
-from lecturekit.course.files import Cell, CourseError, Notebook, read_notebook, write_notebook
+from lecturekit.course.files import CourseError, Notebook, new_cell, read_notebook, with_ids, write_notebook
 from lecturekit.course.lab import use_this_python
 
 _STYLE = """%%html
@@ -21,24 +21,19 @@ h2 { margin-top: 2em !important; }
 </style>"""
 
 
-def _cell(kind: str, source: str) -> Cell:
-    ran: Cell = {"execution_count": None, "outputs": []} if kind == "code" else {}
-    return {"cell_type": kind, "id": secrets.token_hex(4), "metadata": {}, "source": source, **ran}
-
-
 def slides(lesson: Notebook) -> Notebook:
     """The other code still runs, unseen, since the figures need it. A heading with no figure is left out."""
-    cells, heading, last_figure = [_cell("code", _STYLE)], None, 0
+    cells, heading, last_figure = [new_cell("code", _STYLE)], None, 0
     for cell in lesson["cells"]:
         if cell["cell_type"] == "markdown":
-            cells += [_cell("markdown", title) for title in re.findall(r"(?m)^# .*", cell["source"])]
+            cells += [new_cell("markdown", title) for title in re.findall(r"(?m)^# .*", cell["source"])]
             heading = [heading, *re.findall(r"(?m)^## .*", cell["source"])][-1]
         elif cell["cell_type"] == "code" and "lk.live(" in cell["source"]:
-            cells += [_cell("markdown", heading)] if heading else []
-            cells.append(_cell("code", cell["source"]))
+            cells += [new_cell("markdown", heading)] if heading else []
+            cells.append(new_cell("code", cell["source"]))
             heading, last_figure = None, len(cells)
         elif cell["cell_type"] == "code":
-            cells.append(_cell("code", f"%%capture\n{cell['source']}\n"))
+            cells.append(new_cell("code", f"%%capture\n{cell['source']}\n"))
     if not last_figure:
         raise CourseError("That notebook has no live figure to present.")
     kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
@@ -58,8 +53,8 @@ def present(path: Path, voila_options: Sequence[str]) -> None:
     use_this_python()
     notebook = slides(read_notebook(path))
     # The code expects the notebook's own folder, where its data files are.
-    notebook["cells"].insert(0, _cell("code", f"__import__('os').chdir({str(path.parent.resolve())!r})"))
+    notebook["cells"].insert(0, new_cell("code", f"__import__('os').chdir({str(path.parent.resolve())!r})"))
     with tempfile.TemporaryDirectory() as folder:
-        write_notebook(shown := Path(folder, path.name), notebook)
+        write_notebook(shown := Path(folder, path.name), notebook | {"cells": with_ids(notebook["cells"])})
         token = os.environ.get("JUPYTER_TOKEN") or secrets.token_hex(24)
         Voila.launch_instance([str(shown), f"--token={token}", "--Voila.ip=127.0.0.1", *voila_options])

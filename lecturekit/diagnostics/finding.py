@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from tqdm import tqdm
 
-from lecturekit.figures.output import notebook_shell, publish, say
+from lecturekit.figures.output import notebook_shell, notice, publish, show
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -39,7 +39,7 @@ class Finding(ABC):
 
     def _ipython_display_(self) -> None:
         publish(*self.picture()._repr_mimebundle_())
-        say(*self.summary.partition("\n")[::2])
+        show(notice(*self.summary.partition("\n")[::2]))
 
 
 def rounded(value: float) -> str:

@@ -1,4 +1,4 @@
-"""Read two errors against a target. Lesson 12 calls this on its own curves."""
+"""Read two errors against a target."""
 
 from typing import Literal
 

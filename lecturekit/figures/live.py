@@ -2,10 +2,10 @@
 
 import inspect
 import io
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import redirect_stdout
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, overload
 
 from lecturekit.figures.canvas import Canvas, Draw
 from lecturekit.figures.controls import Control, as_control
@@ -100,7 +100,7 @@ class LiveFigure:
         shown = view.redraw()
         if isinstance(shown, str):
             return view.box._repr_mimebundle_() | {"text/plain": shown}, {}
-        still = replace(shown, settings=f"{shown.settings}  (run the cell to change)")
+        still = replace(shown, settings=f"{shown.settings}  (Run All to change)")
         data, metadata = still._repr_mimebundle_()
         return view.box._repr_mimebundle_() | data, metadata | {"lecturekit": {"live": self.name}}
 
@@ -112,6 +112,24 @@ def _show(shown: LiveFigure) -> LiveFigure:
     return shown
 
 
+@overload
+def live(
+    draw: Draw,
+    /,
+    *,
+    figsize: tuple[float, float] | None = None,
+    width_ratios: Sequence[float] | None = None,
+    description: str | None = None,
+    **controls: Any,
+) -> LiveFigure: ...
+@overload
+def live(
+    *,
+    figsize: tuple[float, float] | None = None,
+    width_ratios: Sequence[float] | None = None,
+    description: str | None = None,
+    **controls: Any,
+) -> Callable[[Draw], LiveFigure]: ...
 def live(
     draw: Draw | None = None,
     /,
@@ -138,6 +156,10 @@ def live(
     return lambda function: _show(LiveFigure(function, controls, figsize, width_ratios, description))
 
 
+@overload
+def figure(draw: Draw, /, **layout: Any) -> LiveFigure: ...
+@overload
+def figure(**layout: Any) -> Callable[[Draw], LiveFigure]: ...
 def figure(draw: Draw | None = None, /, **layout: Any) -> Any:
     """A still figure in the course's style, shown at once: `@lk.figure` or `@lk.figure(figsize=...)`."""
     return live(**layout) if draw is None else live(**layout)(draw)

@@ -5,23 +5,31 @@ import re
 import sys
 from typing import Any
 
+Bundle = dict[str, Any]
+
 
 def notebook_shell() -> Any:
     return sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
 
 
-def publish(data: dict[str, Any], metadata: dict[str, Any] | None = None) -> None:
+def publish(data: Bundle, metadata: Bundle | None = None, **options: Any) -> None:
     if shell := notebook_shell():
-        shell.display_pub.publish(data, metadata)
+        shell.display_pub.publish(data, metadata, **options)
 
 
-def say(title: str, text: str, color: str = "#0072B2", code: bool = False) -> None:
+def show(data: Bundle, metadata: Bundle | None = None) -> None:
+    """Publish it, or outside a notebook print its text, with names for the signs that the output cannot carry."""
     if not notebook_shell():
-        print(f"{title}\n{text}")
+        encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
+        print(data["text/plain"].encode(encoding, "namereplace").decode(encoding))
+    publish(data, metadata)
+
+
+def notice(title: str, text: str, color: str = "#0072B2", code: bool = False) -> Bundle:
     body = html.escape(text)
     body = f"<pre>{body}</pre>" if code else re.sub(r"`([^`\n]+)`", r"<code>\1</code>", body)
     page = (
         f'<div class="tex2jax_ignore mathjax_ignore" style="border-left: 5px solid {color}; padding: 0.3em 0.8em; '
         f'white-space: pre-wrap"><strong>{html.escape(title)}</strong><br>{body}</div>'
     )
-    publish({"text/plain": f"{title}\n{text}", "text/html": page})
+    return {"text/plain": f"{title}\n{text}", "text/html": page}

@@ -3,8 +3,8 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from lecturekit.course.assign import find_master
 from lecturekit.course.files import read_notebook
+from lecturekit.homework.assign import find_master
 from tests.sample_homework import questions_lost
 from tools.running import run_here
 

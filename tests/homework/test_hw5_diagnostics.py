@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 from lecturekit import datasets, models
-from lecturekit.course.assign import find_master
 from lecturekit.course.files import read_notebook
-from lecturekit.demos.faulty_system import FAULTS, TARGET
-from lecturekit.demos.mysteries import mystery_cases
+from lecturekit.homework.assign import find_master
+from lecturekit.homework.mysteries import mystery_cases
+from lecturekit.lessons.your_own_project.faulty_system import FAULTS, TARGET
 from tests.sample_homework import grade_ours, questions_lost
 
 NAME = "hw5_diagnostics"

@@ -6,7 +6,7 @@ from sklearn.model_selection import train_test_split
 
 import lecturekit as lk
 from lecturekit import datasets
-from lecturekit.demos.generalization import slant
+from lecturekit.lessons.generalization.drawing import slant
 
 
 def test_the_memorizer_is_perfect_and_then_calls_nothing_spam(lesson):

@@ -6,10 +6,9 @@ from sklearn.model_selection import LeaveOneOut, cross_val_score, train_test_spl
 from sklearn.naive_bayes import BernoulliNB
 from sklearn.neighbors import KNeighborsClassifier
 
-from lecturekit.exercises.api import exercises_of
+from lecturekit.course.exercises import find
 
 SEEDS = range(20)
-EXERCISES = exercises_of("04")
 
 
 def splits(lesson):
@@ -27,11 +26,11 @@ def test_the_worked_case_gives_036(lesson):
 
 def test_without_the_assumption_the_worked_case_could_be_anything(lesson):
     assert np.column_stack([lesson.x1.mean(axis=1), lesson.x2.mean(axis=1)]) == pytest.approx(lesson.table)
-    assert EXERCISES["04.posterior_range"].reference(lesson.table) == (0, 1)
+    assert find("04.posterior_range").reference(lesson.table) == (0, 1)
 
 
 def test_the_range_exercise_agrees_with_trying_every_joint_table():
-    task = EXERCISES["04.posterior_range"]
+    task = find("04.posterior_range")
     for (p,) in task.inputs():
         rows = np.rint(100 * p)
         overlaps = [[n for n in range(101) if min(a - n, b - n, 100 - a - b + n) >= 0] for a, b in rows]
@@ -40,7 +39,7 @@ def test_the_range_exercise_agrees_with_trying_every_joint_table():
 
 
 def test_the_leave_one_out_exercise_agrees_with_scikit_learn():
-    task = EXERCISES["04.leave_one_out_error"]
+    task = find("04.leave_one_out_error")
     for X, y, k in task.inputs()[:2]:
         accuracy = cross_val_score(KNeighborsClassifier(k), X, y, cv=LeaveOneOut()).mean()
         assert task.reference(X, y, k) == pytest.approx(1 - accuracy)

@@ -4,7 +4,7 @@ from scipy.special import expit
 from sklearn.preprocessing import StandardScaler
 
 from lecturekit import models
-from lecturekit.exercises.api import exercises_of
+from lecturekit.course.exercises import find
 
 SEEDS = range(10)
 
@@ -105,7 +105,7 @@ def test_a_few_refitted_features_come_close_to_all_and_a_faint_lasso_is_slow(les
 
 
 def test_the_emptying_lambda_is_where_scikit_learns_lasso_empties(lesson):
-    task = exercises_of("08_l1_and_l2")["08.emptying_lambda"]
+    task = find("08.emptying_lambda")
     for X, y in task.inputs():
         lam = task.reference(X, y)
         assert lesson.lasso(X, y, 0.95 * lam).coef_.any() and not lesson.lasso(X, y, 1.01 * lam).coef_.any()

@@ -3,7 +3,7 @@ import pytest
 
 import lecturekit as lk
 from lecturekit import datasets
-from lecturekit.demos.learning_curves import UNLABELLED
+from lecturekit.lessons.learning_curves.drawing import UNLABELLED
 
 
 @pytest.fixture(params=[1000, 2000, 3000])

@@ -6,7 +6,7 @@ import pytest
 
 import lecturekit as lk
 from lecturekit.datasets import faces
-from lecturekit.demos import error_analysis as demo
+from lecturekit.lessons.error_analysis import drawing as demo
 
 SEEDS = range(1, 21)
 

@@ -7,7 +7,7 @@ import pytest
 import lecturekit as lk
 from lecturekit import models
 from lecturekit.datasets import mail
-from lecturekit.demos import ablation as demo
+from lecturekit.lessons.ablation import drawing as demo
 
 
 def test_messages_are_well_formed_and_name_only_reserved_hosts(lesson):

@@ -5,10 +5,10 @@ from sklearn.base import clone
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import KFold, cross_val_score
 
-from lecturekit import worked
+from lecturekit.course import worked
 from lecturekit.course.files import read_notebook
-from lecturekit.demos.clinic import Case
-from lecturekit.demos.faulty_system import FIX_FOR, FIXES, TARGET, System, parts_with
+from lecturekit.lessons.your_own_project.clinic import Case
+from lecturekit.lessons.your_own_project.faulty_system import FIX_FOR, FIXES, TARGET, System, parts_with
 
 
 def test_following_the_diagnostics_beats_guessing(lesson):

@@ -1,1 +1,0 @@
-"""Code too long for a cell, one module per lesson."""

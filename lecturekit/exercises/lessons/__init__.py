@@ -1,1 +1,0 @@
-"""One module per lesson, named after its notebook, each with a list called EXERCISES."""

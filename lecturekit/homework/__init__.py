@@ -1,0 +1,1 @@
+"""Homework: the edition that students get, and grading what they hand in."""

@@ -1,0 +1,1 @@
+"""A folder for each lesson, named after its notebook and private to it."""

@@ -1,0 +1,83 @@
+"""Drawing for lesson 11."""
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.colors import ListedColormap
+
+from lecturekit import style
+from lecturekit.figures.parts import cursor
+
+_EDGE, _PIXELS = 1.3, 120
+_TINTS = ListedColormap([style.tint(style.RED), style.tint(style.BLUE)])
+_ticks = np.linspace(-_EDGE, _EDGE, _PIXELS)
+GRID = np.stack(np.meshgrid(_ticks, _ticks), axis=-1).reshape(-1, 2)
+
+
+def _plane(ax: Axes, X: np.ndarray, y: np.ndarray, size: float) -> None:
+    ax.plot(*X[y > 0].T, label="+1", **style.POSITIVE)[0].set_markersize(size)
+    ax.plot(*X[y < 0].T, label="−1", **style.NEGATIVE)[0].set_markersize(size)
+    ax.set(xlim=(-_EDGE, _EDGE), ylim=(-_EDGE, _EDGE), aspect="equal", xlabel="feature 1", ylabel="feature 2")
+    ax.set(xticks=[-1, 0, 1], yticks=[-1, 0, 1])
+
+
+def _arrow(ax: Axes, start: np.ndarray, step: np.ndarray, label: str, look: style.Look) -> None:
+    """One line, with the head drawn as two barbs: far quicker than a patch."""
+    tip = start + step
+    back = -0.1 * step / max(np.linalg.norm(step), 0.1)
+    across = 0.45 * np.array([back[1], -back[0]])
+    points = np.array([start, tip, tip + back + across, tip, tip + back - across])
+    ax.plot(*points.T, label=label, **look)
+
+
+def classifier(ax: Axes, theta: np.ndarray, X: np.ndarray, y: np.ndarray, title: str) -> None:
+    """Labelled points, θ as an arrow, and each side of its boundary tinted by the label predicted there."""
+    ahead = 9 * theta / np.linalg.norm(theta) if theta.any() else np.array([9.0, 0])
+    along = np.array([ahead[1], -ahead[0]])
+    for side in (1, -1):
+        corners = np.array([along, along + side * ahead, side * ahead - along, -along])
+        ax.fill(*corners.T, color=_TINTS(int(side > 0 or not theta.any())), linewidth=0, zorder=0)
+    _plane(ax, X, y, size=6)
+    _arrow(ax, np.zeros(2), theta, "θ", {"color": style.INK, "linewidth": 2.5, "zorder": 6})
+    ax.set_title(title)
+
+
+def newcomer(ax: Axes, x: np.ndarray) -> None:
+    """Ring this round's example."""
+    ax.plot(*x, label="this round", **style.HIGHLIGHT)
+
+
+def step(ax: Axes, before: np.ndarray, after: np.ndarray) -> None:
+    """The old θ, and what was added to it. The legend names these two alone."""
+    _arrow(ax, np.zeros(2), before, "old θ", {"color": style.GREY, "linewidth": 1.2, "zorder": 2})
+    _arrow(ax, before, after - before, "step y·x", {"color": style.GREEN, "linewidth": 2, "zorder": 6})
+    ax.legend(handles=ax.lines[-2:])
+
+
+def regions(ax: Axes, scores: np.ndarray, X: np.ndarray, y: np.ndarray, kept: np.ndarray) -> None:
+    """The label predicted at each point of GRID, under the points seen so far. Rings mark those kept."""
+    positive = (scores >= 0).reshape(_PIXELS, _PIXELS)
+    ax.imshow(positive, cmap=_TINTS, vmin=0, vmax=1, origin="lower", extent=(-_EDGE, _EDGE, -_EDGE, _EDGE))
+    _plane(ax, X, y, size=4)
+    ax.plot(*X[kept].T, label="mistake", **style.HIGHLIGHT)[0].set(markersize=9, markeredgewidth=1.2)
+    ax.legend()
+
+
+def tally(ax: Axes, wrong: dict[str, np.ndarray], rounds: int, most: int) -> None:
+    """Each learner's running total of mistakes, on axes that reach this many rounds and mistakes."""
+    for (name, missed), look in zip(wrong.items(), style.SERIES):
+        ax.plot(np.r_[0, np.cumsum(missed)], label=name, **look)
+    ax.set(xlim=(0, rounds), ylim=(0, most), xlabel="round", ylabel="mistakes so far")
+    ax.legend()
+
+
+def against_bound(ax: Axes, knob: tuple, mistakes: np.ndarray, bound: np.ndarray, at: float) -> None:
+    """Mistakes and their bound against a knob, on log scales, with a cursor at its present value."""
+    ax.plot(knob, bound, label="bound (D/γ)²", **style.TARGET)
+    ax.plot(knob, mistakes, label="mistakes", marker="o", markersize=5, **style.FIT)
+    cursor(ax, at)
+    ax.set(xscale="log", yscale="log", xlim=(0.93 * min(knob), 1.07 * max(knob)), ylim=(0.7, 600))
+    ax.set_yticks([1, 10, 100], ["1", "10", "100"])
+    ticks = [value for value in (0.05, 0.1, 0.2, 0.5, 2, 10, 100, 1000) if min(knob) <= value <= max(knob)]
+    ax.set_xticks(ticks, [f"{value:g}" for value in ticks])
+    ax.minorticks_off()
+    ax.legend()

@@ -253,3 +253,40 @@ def test_an_instructor_defines_a_question_and_a_prediction():
 def test_a_faulty_definition_is_explained(define_and_try, words):
     with pytest.raises(ValueError, match=words):
         define_and_try()
+
+
+TABLE = pd.DataFrame({"city": ["a", None, "b"], "x": [0.3, np.nan, 0.7]})
+
+
+@pytest.mark.parametrize(
+    "expected, as_good, wrong",
+    [
+        (pd.to_datetime(["2020-01-02"]), [pd.Timestamp(2020, 1, 2)], pd.to_datetime(["2020-02-01"])),
+        (TABLE, TABLE.assign(x=[3 * 0.1, np.nan, 7 * 0.1]), TABLE.rename(columns=str.upper)),
+        (pd.Series([2, 1], ["a", "b"]), [2, 1], pd.Series([2, 1], ["b", "a"])),
+        (
+            pd.Series([1, None], dtype="Int64"),
+            pd.Series([1, None], dtype="Int64"),
+            pd.Series([1, 2], dtype="Int64"),
+        ),
+        (1e-10, 0.1**10, 0),
+        (500_500, 500_500.0, 499_500),
+        (np.array([1 + 2j]), [1 + 2j], [1 - 2j]),
+        ([("a", 0.3)], [("a", 3 * 0.1)], [("b", 0.3)]),
+        ([[1, 2], [3]], [np.array([1, 2]), np.array([3])], [[1], [2, 3]]),
+        ([], (), [""]),
+        ({1, 2}, {2, 1}, {1}),
+    ],
+)
+def test_an_instructors_results_of_any_kind_are_compared_as_meant(expected, as_good, wrong):
+    lk.exercise("mine.t", lambda blank: expected, [(np.array([np.nan, "a"], object),)])
+    assert lk.check("mine.t", lambda blank: as_good) and not lk.check("mine.t", lambda blank: wrong)
+
+
+def test_generators_and_work_in_place_can_be_set_as_exercises():
+    lk.exercise("mine.t", lambda n: (k for k in range(n)), [(3,)])
+    assert lk.check("mine.t", lambda n: iter([0, 1, 2])) and not lk.check("mine.t", lambda n: iter([0, 1]))
+    lk.exercise(
+        "mine.t", list.sort, [([2, 3, 1],)], probe=lambda function, values: (function(values), values)[1]
+    )
+    assert lk.check("mine.t", lambda values: values.sort()) and not lk.check("mine.t", sorted)

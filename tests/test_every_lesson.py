@@ -9,10 +9,11 @@ import pytest
 import lecturekit as lk
 from lecturekit.checks.define import Question, Task
 from lecturekit.course import worked
-from lecturekit.course.edition import grading_of, learner_edition, learner_source
+from lecturekit.course.edition import grading_of, learner_source
 from lecturekit.course.exercises import exercises_of, worked_cell
 from lecturekit.course.files import read_notebook
 from lecturekit.course.stamp import next_revision
+from lecturekit.course.update import edition_of
 from tools.running import figures_in
 from tools.sweep import sweep
 
@@ -100,5 +101,5 @@ def test_saved_outputs_are_whole_and_need_no_kernel(name):
 @pytest.mark.parametrize("path", worked.lessons() + worked.homework(), ids=lambda path: f"of {path.stem}")
 def test_the_revision_has_risen_with_the_last_change(path):
     master = read_notebook(path)
-    revision = next_revision(master, learner_edition(master, keep_outputs=False))
+    revision = next_revision(master, edition_of(path))
     assert master["metadata"]["lecturekit"] == revision, "run `make refresh`"

@@ -116,6 +116,57 @@ def test_a_cell_that_they_deleted_or_rewrote_comes_back_only_when_it_is_needed(c
     assert variables(course.mine)["more"] == 5 and "The rate is doubled below." not in sources(course.mine)
 
 
+TWO = "doubled = 2 * rate\nlast = doubled + math.pi"
+
+
+@pytest.mark.parametrize(
+    "theirs, ours, expected",
+    [
+        # Their code goes on working with a variable that we renamed, an import that we dropped, or a dict of theirs.
+        ({"end": "last = rate"}, {"setup": "import math\nspeed = 2", "demo": "doubled = 2 * speed"}, {"last": 2}),
+        ({"half": "def half(x):\n    return math.sqrt(x)", "end": [cell("mine = half(9)")]},
+         {"setup": "rate = 2", "end": "last = 1"}, {"mine": 3}),
+        ({"setup": "import math\nrate = 2\nK = {}\nK['one'] = 1", "end": [cell("mine = K['one']")]},
+         {"setup": "import math\nrate = 3"}, {"mine": 1, "doubled": 6}),
+        # A name of theirs does not override the new lesson's.
+        ({"story": [cell("speed = 'mine'")]}, {"setup": "import math\nspeed = 3", "demo": "doubled = 2 * speed"},
+         {"doubled": 6}),
+    ],
+)  # fmt: skip
+def test_edits_on_both_sides_leave_a_lesson_that_runs(course, theirs, ours, expected):
+    change(course.mine, **theirs)
+    change(course.ours, **ours)
+    course.copy()
+    assert expected.items() <= variables(course.mine).items()
+
+
+def test_a_split_or_joined_cell_is_renewed_whole(course):
+    change(course.mine, setup="import math")
+    change(course.mine, setup=[cell("rate = 2")])
+    change(course.ours, setup="import math\n\nrate = 3", half=None)
+    course.copy()
+    assert variables(course.mine)["doubled"] == 6 and KEPT not in "".join(sources(course.mine))
+    change(course.mine, demo=TWO + "\nmine = 1", end=None)
+    change(course.ours, demo="doubled = 3 * rate")
+    course.copy()
+    assert variables(course.mine)["last"] > 12 and "mine = 1" in "".join(sources(course.mine))
+
+
+def test_their_order_gives_way_when_the_new_lesson_needs_ours(course):
+    change(course.ours, end="last = 1")
+    course.copy()
+    rewrite(course.mine, lambda notebook: notebook["cells"].append(notebook["cells"].pop(3)))
+    change(course.ours, end="last = doubled")
+    course.copy()
+    assert variables(course.mine)["last"] == 4
+
+
+def test_a_reworded_output_reaches_a_cell_that_they_have_not_run(course):
+    words = [{"output_type": "stream", "name": "stdout", "text": "New words"}]
+    rewrite(course.ours, lambda notebook: notebook["cells"][3].update(outputs=words))
+    assert "1 updated" in course.copy() and "New words" in course.mine.read_text("utf-8")
+
+
 def test_their_order_stays(course):
     rewrite(course.mine, lambda notebook: notebook["cells"].insert(1, notebook["cells"].pop(4)))
     change(course.ours, story="A better story.")
@@ -146,7 +197,7 @@ def test_renumbering_our_cells_moves_nobodys_work(course):
         course.ours, lambda notebook: [c.update(id=name) for c, name in zip(notebook["cells"], ids[1:] + ids)]
     )
     course.copy()
-    assert sources(course.mine)[4:6] == ["doubled = rate + rate", SOLVED] and len(sources(course.mine)) == 7
+    assert sources(course.mine)[3:5] == ["doubled = rate + rate", SOLVED] and len(sources(course.mine)) == 6
 
 
 def test_a_renamed_copy_is_updated_and_other_notebooks_are_not_touched(course):

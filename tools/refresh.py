@@ -41,7 +41,7 @@ def refresh(path: Path) -> None:
         # The one place that reads a check as text. All else finds an exercise's cell by this label.
         if checked := re.search(r'^lk\.check\("\d\d\.(\w+)"', cell.source, re.MULTILINE):
             cell.metadata["nbgrader"] = ANSWER_CELL | {"grade_id": checked[1]}
-    revision = next_revision(notebook, learner_edition(notebook, keep_outputs=False))
+    revision = next_revision(notebook, learner_edition(notebook, keep_outputs=path.parent.name != "homework"))
     notebook.metadata = nbformat.from_dict(METADATA | {"lecturekit": revision})
     write_whole(path, (nbformat.writes(notebook) + "\n").encode())
     print("refreshed", path.name)

@@ -6,7 +6,9 @@ from typing import Any
 import numpy as np
 
 # Wide enough for float32 and for an iterative solver, and narrow enough to refuse an answer 1% off.
-_RELATIVE, _OF_LARGEST, _ABSOLUTE = 2e-3, 1e-4, 1e-7
+_RELATIVE, _OF_LARGEST = 2e-3, 1e-4
+_ROUNDING, _AS_GOOD_AS_ZERO = 1e-13, 1e-7
+_NO_RETURN = "It returned None. Is there a `return` on every path?"
 WRONG_VALUE = "The value is not right."
 
 
@@ -15,8 +17,11 @@ def _dense(value: Any) -> Any:
 
 
 def _close(got: np.ndarray, expected: np.ndarray) -> bool:
+    if expected.dtype.kind in "biu":
+        return np.allclose(got, expected, rtol=0, atol=1e-3)
     largest = np.abs(expected[np.isfinite(expected)]).max(initial=0)
-    return np.allclose(got, expected, rtol=_RELATIVE, atol=_ABSOLUTE + _OF_LARGEST * largest, equal_nan=True)
+    slack = _OF_LARGEST * largest if largest > _ROUNDING else _AS_GOOD_AS_ZERO
+    return np.allclose(got, expected, rtol=_RELATIVE, atol=slack, equal_nan=True)
 
 
 def _shape_difference(got: tuple[int, ...], expected: tuple[int, ...]) -> str:
@@ -32,9 +37,9 @@ def _shape_difference(got: tuple[int, ...], expected: tuple[int, ...]) -> str:
 
 def _number_difference(got: Any, expected: np.ndarray) -> str | None:
     try:
-        if np.asarray(got).dtype.kind in "USc":
+        if np.asarray(got).dtype.kind in "USMm" + "c" * (expected.dtype.kind != "c"):
             raise TypeError
-        got = np.asarray(got, dtype=float)
+        got = np.asarray(got, dtype=np.result_type(expected, float))
     except (TypeError, ValueError):
         return f"It returned a {type(got).__name__} that is not a number or an array of numbers."
     if got.shape != expected.shape and not (got.size == 1 and expected.ndim == 0):
@@ -45,6 +50,8 @@ def _number_difference(got: Any, expected: np.ndarray) -> str | None:
         return None
     if (~np.isfinite(got) & np.isfinite(expected)).any():
         return "The result contains NaN or infinity. Look for a division by zero, an overflow or a log of 0."
+    if expected.dtype.kind == "b":
+        return WRONG_VALUE
     if not got.any():
         return "It returned zero throughout."
     if _close(-got, expected):
@@ -52,24 +59,53 @@ def _number_difference(got: Any, expected: np.ndarray) -> str | None:
     return WRONG_VALUE
 
 
+def _numbers(value: Any) -> np.ndarray | None:
+    try:
+        array = np.asarray(value)
+    except ValueError:  # Its parts differ in length.
+        return None
+    return array if array.dtype.kind in "biufc" and (array.size or not isinstance(value, list)) else None
+
+
+def _has_parts(value: Any) -> bool:
+    return isinstance(value, tuple | list) or getattr(value, "ndim", 0) > 0
+
+
+def _label_difference(got: Any, expected: Any) -> str | None:
+    """Between two pandas objects. A plain array has no labels to get wrong."""
+    for kind, theirs, ours in zip(("row", "column"), getattr(got, "axes", []), getattr(expected, "axes", [])):
+        if len(theirs) == len(ours) and not theirs.equals(ours):
+            return f"The {kind} labels begin {list(theirs[:6])}, where {list(ours[:6])} is needed."
+    return None
+
+
 def difference(got: Any, expected: Any) -> str | None:
-    """None if they agree. A tuple is compared part by part, and a dict key by key."""
-    if got is None:
-        return None if expected is None else "It returned None. Is there a `return` on every path?"
-    if expected is None:
-        return WRONG_VALUE
+    """None if they agree. Anything but a plain array of numbers is compared part by part."""
+    if got is None or expected is None:
+        return None if got is expected else WRONG_VALUE if expected is None else _NO_RETURN
     got, expected = _dense(got), _dense(expected)
-    if isinstance(expected, tuple):
-        if not (isinstance(got, tuple | list) or getattr(got, "ndim", 0) > 0) or len(got) != len(expected):
-            return f"It should return {len(expected)} things, separated by commas."
-        parts = {f"Part {k + 1} of the result": pair for k, pair in enumerate(zip(got, expected))}
-    elif isinstance(expected, Mapping):
+    if labels := _label_difference(got, expected):
+        return labels
+    if isinstance(expected, Mapping):
         if not isinstance(got, Mapping) or set(got) != set(expected):
             return "It should return a dict with the keys that the exercise names."
         parts = {f"The entry {key!r}": (got[key], expected[key]) for key in expected}
-    elif np.asarray(expected).dtype.kind in "USO":
-        same = np.asarray(got, dtype=object).tolist() == np.asarray(expected, dtype=object).tolist()
-        return None if same else WRONG_VALUE
+    elif hasattr(expected, "columns") and hasattr(got, "columns") and got.shape == expected.shape:
+        parts = {
+            f"The column {name!r}": (got.iloc[:, k], expected.iloc[:, k]) for k, name in enumerate(expected)
+        }
+    elif not isinstance(expected, tuple) and (numbers := _numbers(expected)) is not None:
+        return _number_difference(got, numbers)
+    elif _has_parts(expected):
+        if not _has_parts(got) or len(got) != len(expected):
+            commas = ", separated by commas" * isinstance(expected, tuple)
+            return f"It should return {len(expected)} things{commas}."
+        rows = (value.to_numpy() if hasattr(value, "columns") else value for value in (got, expected))
+        parts = {f"Part {k + 1} of the result": pair for k, pair in enumerate(zip(*rows))}
     else:
-        return _number_difference(got, np.asarray(expected, dtype=float))
+        blank = ("<NA>", "NaT")  # These are equal to nothing, not even themselves.
+        if str(got) in blank or str(expected) in blank:
+            return None if str(got) == str(expected) else WRONG_VALUE
+        same = not _has_parts(got) and got == expected
+        return None if same else WRONG_VALUE
     return next((f"{name}: {found}" for name, pair in parts.items() if (found := difference(*pair))), None)

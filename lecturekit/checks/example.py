@@ -27,6 +27,8 @@ def size(value: Any) -> int:
 def _written(value: Any) -> str:
     if hasattr(value, "columns"):
         return f"a DataFrame {_written(value.to_dict('list'))}"
+    if hasattr(value, "to_dict") and list(value.index) != list(range(len(value))):
+        return f"a Series {_written(value.to_dict())}"
     value = _plain(value)
     if isinstance(value, np.ndarray | np.generic):
         value = value.tolist()

@@ -5,6 +5,7 @@ import inspect
 import io
 import traceback
 import warnings
+from collections.abc import Iterator
 from contextlib import redirect_stdout
 from dataclasses import dataclass
 from typing import Any
@@ -47,7 +48,8 @@ def _attempt(task: Task, function: Function, arguments: Case) -> _Attempt:
         return returns[-1]
 
     def call() -> Any:
-        return task.probe(watched, *arguments) if task.probe else watched(*arguments)
+        value = task.probe(watched, *arguments) if task.probe else watched(*arguments)
+        return list(value) if isinstance(value, Iterator) else value
 
     with warnings.catch_warnings(action="ignore"), redirect_stdout(_Printed()) as printed:
         try:
@@ -87,8 +89,10 @@ def _parameter_names(task: Task, answer: Function, count: int) -> list[str]:
 
 
 def _changed(before: Any, after: Any) -> bool:
+    if isinstance(before, np.ndarray) and before.dtype.kind == "O":
+        return _changed(before.tolist(), after.tolist())
     if isinstance(before, np.ndarray):
-        return not np.array_equal(before, after, equal_nan=before.dtype.kind == "f")
+        return not np.array_equal(before, after, equal_nan=before.dtype.kind in "fcMm")
     if isinstance(before, list | tuple):
         return len(before) != len(after) or any(map(_changed, before, after))
     if isinstance(before, dict):
@@ -96,6 +100,11 @@ def _changed(before: Any, after: Any) -> bool:
     if hasattr(before, "equals"):
         return not before.equals(after)
     return isinstance(before, int | float | str | set) and before is not after and before != after
+
+
+def _reference_changes(task: Task, case: Case) -> bool:
+    _attempt(task, task.reference, given := copy.deepcopy(case))
+    return _changed(case, given)
 
 
 def _raised(error: BaseException, answer: Function) -> str:
@@ -159,7 +168,7 @@ def _judge_task(task: Task, answer: Any) -> Result:
             message = f"It was stopped after {guard.SECONDS_PER_CALL:g} seconds. Does a loop never end?"
             return Result("not yet", f"{message}\n{example.arguments(names, case)}", case)
         for name, before, after in zip(names, case, given):
-            if _changed(before, after):
+            if _changed(before, after) and not _reference_changes(task, case):
                 message = (
                     f"It changes its input `{name}`, which the caller still needs. Work on a copy, and note "
                     "that `a += b` changes an array in place while `a = a + b` makes a new one."

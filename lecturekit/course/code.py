@@ -1,93 +1,93 @@
-"""What a cell's code defines and mentions, without running it."""
+"""What a cell's code defines and needs, without running it."""
 
 import ast
+import functools
 import re
-import shutil
 import symtable
+import threading
 import warnings
-from collections.abc import Iterable, Iterator
-from pathlib import Path, PurePosixPath
+from collections.abc import Iterator
+
+# Before 3.11.8 the parser keeps its depth in state that threads share.
+_PARSER = threading.Lock()
+_remembered = functools.lru_cache(maxsize=512)
+
+
+def _as_python(source: str) -> str:
+    from IPython.core.inputtransformer2 import TransformerManager
+
+    return TransformerManager().transform_cell(re.sub(r"^\s*%%(time|capture|prun)\b.*", "", source))
 
 
 def statements(source: str) -> list[ast.stmt]:
-    """Empty if the code does not parse. Lines of IPython magic are passed over."""
-    for text in (source, re.sub(r"(?m)^(\s*)[%!].*", r"\1pass", source)):
+    """With IPython's own syntax turned into Python. Empty if the code does not parse."""
+    for rewrite in (str, _as_python):
         try:
-            with warnings.catch_warnings(action="ignore"):
-                return ast.parse(text).body
-        except (SyntaxError, ValueError, RecursionError, MemoryError):
+            with _PARSER, warnings.catch_warnings(action="ignore"):
+                return ast.parse(rewrite(source)).body
+        except (SyntaxError, ValueError, RuntimeError, MemoryError):
             continue
     return []
 
 
-def _nodes(source: str) -> Iterator[ast.AST]:
+def nodes(source: str) -> Iterator[ast.AST]:
     return (node for statement in statements(source) for node in ast.walk(statement))
 
 
-def defined(source: str) -> set[str]:
-    """The global names that it binds."""
-    names: set[str] = set()
+def _at_top_level(source: str) -> Iterator[ast.AST]:
     waiting: list[ast.AST] = list(statements(source))
     while waiting:
-        match node := waiting.pop():
+        yield (node := waiting.pop())
+        if not isinstance(
+            node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef | ast.Lambda | ast.comprehension
+        ):
+            waiting += ast.iter_child_nodes(node)
+
+
+@_remembered
+def defined(source: str) -> frozenset[str]:
+    """The global names that it binds."""
+    names = set()
+    for node in _at_top_level(source):
+        match node:
             case ast.FunctionDef(name=name) | ast.AsyncFunctionDef(name=name) | ast.ClassDef(name=name):
                 names.add(name)
             case ast.alias(name=name, asname=alias):
                 names.add(alias or name.partition(".")[0])
             case ast.Name(id=name, ctx=ast.Store()):
                 names.add(name)
-            case ast.Lambda() | ast.comprehension():
-                pass
-            case _:
-                waiting += ast.iter_child_nodes(node)
+    return frozenset(names)
+
+
+def altered(source: str) -> set[str]:
+    """The global names whose values it may change in place: `a[0] = 1`, `a.b = 1` or `a.append(1)`."""
+    names = set()
+    for node in _at_top_level(source):
+        match node:
+            case (
+                ast.Subscript(ctx=ast.Store(), value=root)
+                | ast.Attribute(ctx=ast.Store(), value=root)
+                | ast.Expr(ast.Call(ast.Attribute(value=root)))
+            ):
+                while isinstance(root, ast.Subscript | ast.Attribute):
+                    root = root.value
+                names |= {root.id} if isinstance(root, ast.Name) else set()
     return names
 
 
-def imports(source: str) -> str:
-    return "\n".join(ast.unparse(s) for s in statements(source) if isinstance(s, ast.Import | ast.ImportFrom))
-
-
-def needed(source: str) -> set[str]:
+@_remembered
+def needed(source: str) -> frozenset[str]:
     """The global names that it reads, inside its functions too, and does not bind."""
     try:
         waiting = [symtable.symtable("\n".join(map(ast.unparse, statements(source))), "cell", "exec")]
     except (SyntaxError, ValueError, RecursionError):
-        return set()
+        return frozenset()
     names: set[str] = set()
     while waiting:
         names |= {s.get_name() for s in waiting[-1].get_symbols() if s.is_global() and s.is_referenced()}
         waiting += waiting.pop().get_children()
-    return names - defined(source)
+    return frozenset(names - defined(source) - {"get_ipython", "display"})
 
 
-def mentioned(source: str) -> set[str]:
-    return {node.id for node in _nodes(source) if isinstance(node, ast.Name)}
-
-
-def mentioned_files(sources: Iterable[str], master: Path) -> list[Path]:
-    """The data files, folders and modules beside the master that this code names, relative to its folder."""
-    names: set[str] = set()
-    for node in (node for source in sources for node in _nodes(source)):
-        match node:
-            case ast.Constant(value=str(text)) if len(text) < 200 and text.isprintable():
-                names.add(text)
-            case ast.alias(name=str(module)) | ast.ImportFrom(module=str(module)):
-                names |= {f"{module}.py", f"{module.partition('.')[0]}/"}
-    paths = {
-        Path(name)
-        for name in names
-        if (p := PurePosixPath(name)).parts and p.parts[0] != "/" and ".." not in p.parts
-    }
-    return sorted(
-        p for p in paths if not p.is_absolute() and p.suffix != ".ipynb" and (master.parent / p).exists()
-    )
-
-
-def copy_files(files: Iterable[Path], master: Path, destination: Path) -> None:
-    """Never a notebook, which could be a master or a submission."""
-    for path in (master.parent / file for file in files):
-        for source in sorted(path.rglob("*")) if path.is_dir() else [path]:
-            if source.is_file() and source.suffix != ".ipynb":
-                target = destination / source.relative_to(master.parent)
-                target.parent.mkdir(parents=True, exist_ok=True)
-                shutil.copyfile(source, target)
+def imports(source: str) -> str:
+    return "\n".join(ast.unparse(s) for s in statements(source) if isinstance(s, ast.Import | ast.ImportFrom))

@@ -2,7 +2,7 @@
 
 import ast
 import builtins
-import functools
+import contextlib
 import os
 import shlex
 import subprocess
@@ -43,6 +43,15 @@ def _older(path: Path | None) -> str:
     )
 
 
+def _out_of_step(path: Path | None) -> str | None:
+    with contextlib.suppress(CourseError):
+        if path and (stamp := stamp_of(read_notebook(path))):
+            master = master_of(stamp, path)
+            sentences = {"older": _older(path), "newer": f"This notebook {NEWER}"}
+            return sentences.get(age(stamp, edition_of(master) if master else None))
+    return None
+
+
 class _Watcher(ast.NodeTransformer):
     """`path` is None where the kernel is not told which notebook it serves."""
 
@@ -51,21 +60,15 @@ class _Watcher(ast.NodeTransformer):
         self.ran: set[str | None] = set()
         self.too_soon: tuple[str, Cell] | None = None
         self.said_age = False
+        self.notebook: Notebook | None = None
+        self.saved()
 
     def saved(self) -> Notebook | None:
-        try:
-            notebook = read_notebook(self.path) if self.path else None
-        except CourseError:
-            return None
-        return notebook if notebook and "lecturekit" in notebook["metadata"] else None
-
-    @functools.cached_property
-    def out_of_step(self) -> str | None:
-        if not (self.path and (notebook := self.saved()) and (stamp := stamp_of(notebook))):
-            return None
-        master = master_of(stamp, self.path)
-        sentences = {"older": _older(self.path), "newer": f"This notebook {NEWER}"}
-        return sentences.get(age(stamp, edition_of(master) if master else None))
+        """As last seen, if it has been renamed since the kernel started."""
+        with contextlib.suppress(CourseError):
+            notebook = read_notebook(self.path) if self.path else {"metadata": {}}
+            self.notebook = notebook if "lecturekit" in notebook["metadata"] else None
+        return self.notebook
 
     def before_cell(self, info: Any) -> None:
         self.too_soon = None
@@ -73,7 +76,12 @@ class _Watcher(ast.NodeTransformer):
         awaited: set[str] = set()
         for cell in notebook["cells"] if missing and (notebook := self.saved()) else ():
             if cell.get("id") == info.cell_id if info.cell_id else cell["source"] == info.raw_cell:
-                self.too_soon = (min(awaited), cell) if awaited else None
+                # A tick that was saved says nothing about code that has been changed since.
+                unchanged = cell["source"].strip() == info.raw_cell.strip()
+                outputs = [
+                    o for o in cell.get("outputs", []) if unchanged or "image/png" in o.get("data", {})
+                ]
+                self.too_soon = (min(awaited), cell | {"outputs": outputs}) if awaited else None
                 return
             if cell["cell_type"] == "code" and not self.ran & {cell.get("id", ""), cell["source"]}:
                 awaited |= code.defined(cell["source"]) & missing
@@ -99,14 +107,15 @@ class _Watcher(ast.NodeTransformer):
                     print("".join(output["text"]), end="")
         elif result and result.info:
             self.ran |= {result.info.cell_id, result.info.raw_cell}
-            if not self.said_age and self.out_of_step:
-                publish(notice("Update needed", self.out_of_step, "#D55E00"))
+            if not self.said_age and (sentence := _out_of_step(self.path)):
+                publish(notice("Update needed", sentence, "#D55E00"))
             self.said_age = True
 
     def on_import_error(self, shell: Any, kind: type, error: ImportError, trace: Any, **options: Any) -> None:
         module = error.name or ""
-        sentence = module.startswith("lecturekit") and (
-            self.out_of_step or (module == format_1.OLD_PACKAGE and _older(self.path))
+        suspects = [self.path] if self.path else sorted(Path.cwd().glob("*.ipynb"))
+        sentence = module.startswith("lecturekit") and next(
+            filter(None, map(_out_of_step, suspects)), module == format_1.OLD_PACKAGE and _older(self.path)
         )
         if sentence:
             error.msg, error.args, self.said_age = sentence, (sentence,), True

@@ -11,9 +11,11 @@ from lecturekit.course import code
 from lecturekit.course.edition import grading_of
 from lecturekit.course.files import Cell, new_cell
 from lecturekit.course.pairing import content, pair
+from lecturekit.course.regrouping import regrouped
 
 CARRY_ON = "raises-exception"  # Jupyter's own tag: Run All goes past an error in such a cell.
 _BOTH = "The cell above is new. You had changed the one that it replaces"
+_STILL_COUNTS = f"{_BOTH}. Your answer, below, still counts. If you answer above, delete it."
 _GONE = "The course no longer has a cell that you had changed"
 
 
@@ -31,11 +33,11 @@ def _sources(cells: list[Cell]) -> list[str]:
 
 
 def _defined(cells: list[Cell]) -> set[str]:
-    return {name for source in _sources(cells) for name in code.defined(source)}
+    return set().union(*map(code.defined, _sources(cells)))
 
 
 def _needed(cells: list[Cell]) -> set[str]:
-    return {name for source in _sources(cells) for name in code.needed(source)} - vars(builtins).keys()
+    return set().union(*map(code.needed, _sources(cells))) - vars(builtins).keys()
 
 
 def _why(text: str) -> Cell:
@@ -56,67 +58,85 @@ def _tolerated(cell: Cell) -> Cell:
     return cell | {"metadata": cell["metadata"] | {"tags": [*tags, CARRY_ON]}}
 
 
+def _shown(cell: Cell) -> Cell:
+    return {key: cell[key] for key in ("outputs", "execution_count") if key in cell}
+
+
 def _relabelled(theirs: Cell, ours: Cell) -> Cell:
     labels = {"nbgrader": grading_of(ours)} if grading_of(ours) else {}
     return theirs | {"id": ours.get("id"), "metadata": _unlabelled(theirs)["metadata"] | labels}
 
 
+def _unmet(cells: list[Cell]) -> set[str]:
+    """The names that some cell needs before any has defined them."""
+    defined, unmet = set[str](), set[str]()
+    for cell in cells:
+        unmet |= _needed([cell]) - defined
+        defined |= _defined([cell])
+    return unmet
+
+
 class _Merge:
     def __init__(self, base: list[Cell], theirs: list[Cell], ours: list[Cell]) -> None:
+        in_ours = pair(base, ours)
+        same = {i for i, k in in_ours.items() if content(base[i]) == content(ours[k])}
+        theirs, forced = regrouped(base, theirs, set(range(len(base))) - same)
         self.base, self.theirs, self.ours = base, theirs, ours
-        in_theirs, in_ours = pair(base, theirs), pair(base, ours)
+        in_theirs = pair(base, theirs)
         # Each of these maps a position among their cells, or among ours.
         self.began_as = {j: base[i] for i, j in in_theirs.items()}
         self.became = {j: in_ours[i] for i, j in in_theirs.items() if i in in_ours}
         self.was = {k: base[i] for i, k in in_ours.items()}
         self.held = {k: j for j, k in self.became.items()}
-        self.renewed = {
-            k for k, cell in enumerate(ours) if k not in self.was or content(self.was[k]) != content(cell)
-        }
-        self.dropped = len(base) - len(in_ours)
-        self.we_reordered = [in_ours[i] for i in sorted(in_ours)] != sorted(self.was)
+        self.renewed = set(range(len(ours))) - {in_ours[i] for i in same - forced}
+        self.changes = len(self.renewed) + len(base) - len(in_ours)
+        self.in_our_order = [in_ours[i] for i in sorted(in_ours)] != sorted(self.was)
+        self.shared_names = _defined(ours) & _needed(ours)
+        self.carried_names: set[str] = set()
 
     def edited(self, j: int) -> bool:
         return content(self.theirs[j]) != content(self.began_as[j]) and bool(content(self.theirs[j])[1])
 
-    def own_definitions(self, j: int) -> str:
-        """What they added to a cell under names of their own, which their other cells may need."""
-        given = {ast.dump(statement) for statement in code.statements(self.began_as[j]["source"])}
-        added = [
-            ast.unparse(s) for s in code.statements(self.theirs[j]["source"]) if ast.dump(s) not in given
-        ]
-        taken = _defined(self.ours)
-        return "\n".join(
+    def clash(self, j: int, k: int) -> set[str]:
+        """The names that their cell sets, after our cell k, and that the lesson has taken up since."""
+        taken_up = (_defined(self.ours[: k + 1]) & _needed(self.ours[k + 1 :])) - _defined(self.base)
+        return _defined([self.theirs[j]]) & taken_up - code.defined(code.imports(self.theirs[j]["source"]))
+
+    def carried(self, j: int) -> list[Cell]:
+        """From a cell that no longer runs, the statements which make what the learner's other code needs."""
+        kept = [
             text
-            for text in added
-            if code.imports(text) or (code.defined(text) and not code.defined(text) & taken)
-        )
+            for source in _sources([self.theirs[j]])
+            for text in map(ast.unparse, code.statements(source))
+            if (code.defined(text) | code.altered(text)) & self.carried_names
+            and (code.imports(text) or not code.defined(text) & self.shared_names)
+        ]
+        why = "# Kept by an update: your own code needs this, from the cell as it was."
+        return [_tolerated(new_cell("code", "\n".join([why, *kept])))] if kept else []
 
     def set_aside(self, j: int, reason: str) -> list[Cell]:
         mine = self.theirs[j]
+        if j in self.began_as and not self.edited(j):
+            return self.carried(j)
         if mine["cell_type"] != "code":
             return [_why(f"{reason}, so yours is below."), _unlabelled(mine)]
-        own = self.own_definitions(j)
-        carried = " What you defined in it still runs, in the cell after it." * bool(own)
-        return [
-            _why(f"{reason}, so yours is below, as text that does not run.{carried}"),
-            new_cell("raw", mine["source"]),
-            *[_tolerated(new_cell("code", own))] * bool(own),
-        ]
+        why = _why(f"{reason}, so yours is below, as text that does not run.")
+        return [why, new_cell("raw", mine["source"]), *self.carried(j)]
 
     def for_ours(self, k: int) -> list[Cell]:
         new, j = self.ours[k], self.held.get(k)
         if j is None:
             return [new] * (k in self.renewed)
-        mine = self.theirs[j]
-        if content(mine) == content(new) or k not in self.renewed:
-            unrun = content(mine) == content(new) and "outputs" in new and not mine.get("execution_count")
+        mine, is_answer = self.theirs[j], grading_of(self.was[k]).get("solution")
+        if content(mine) == content(new):
             return [
-                _relabelled(mine, new) | {key: new[key] for key in ("outputs", "execution_count") if unrun}
+                _relabelled(mine, new)
+                if mine.get("execution_count")
+                else _relabelled(mine, new) | _shown(new)
             ]
-        if not self.edited(j):
-            return [new]
-        if not grading_of(self.was[k]).get("solution"):
+        if k not in self.renewed and (is_answer or not self.clash(j, k)):
+            return [_tolerated(_relabelled(mine, new))]
+        if not (is_answer and self.edited(j)):
             return [new, *self.set_aside(j, _BOTH)]
         if grading_of(new).get("grade"):  # Whoever marks it looks in the labelled cell.
             return [
@@ -124,49 +144,57 @@ class _Merge:
                 _why(f"{_BOTH}. Your answer, below, is what is marked."),
                 _relabelled(mine, new),
             ]
-        why = _why(f"{_BOTH}. Your answer, below, still counts. If you answer above, delete it.")
-        return [new, why, _tolerated(_unlabelled(mine))]
+        return [new, _why(_STILL_COUNTS), _tolerated(_unlabelled(mine))]
 
-    def for_theirs(self, j: int) -> list[Cell]:
-        if j not in self.began_as:
-            added = _tolerated(self.theirs[j])
-            return [
-                added | {"id": None} if added.get("id") in [cell.get("id") for cell in self.ours] else added
-            ]
-        return self.set_aside(j, _GONE) if self.edited(j) else []
+    def for_theirs(self, j: int, after: int) -> list[Cell]:
+        mine = self.theirs[j]
+        if j in self.began_as:
+            return self.set_aside(j, _GONE)
+        if mine["source"] == _why(_STILL_COUNTS)["source"] and j + 1 in self.became:
+            return []  # They deleted the blank, and that answer has taken its place.
+        if names := self.clash(j, after):
+            return self.set_aside(
+                j, f"The lesson now uses the name `{min(names)}`, which a cell of yours sets"
+            )
+        return [
+            _tolerated(mine) | ({"id": None} if mine.get("id") in [c.get("id") for c in self.ours] else {})
+        ]
 
     def order(self) -> list[int]:
-        """Their order of our cells, unless we changed ours. A cell that they lack follows the one before it."""
+        """Their order of our cells, where it can be kept. A cell that they lack follows the one before it."""
         last, places = -1, []
         for k in range(len(self.ours)):
             places.append(last := self.held.get(k, last))
-        return sorted(range(len(self.ours)), key=lambda k: 0 if self.we_reordered else places[k])
+        return sorted(range(len(self.ours)), key=lambda k: 0 if self.in_our_order else places[k])
 
     def cells(self) -> list[Cell]:
-        following: dict[int | None, list[Cell]] = {}
-        anchor = None
+        following: dict[int, list[Cell]] = {}
+        after = -1
         for j in range(len(self.theirs)):
-            anchor = self.became.get(j, anchor)
-            following.setdefault(anchor, []).extend([] if j in self.became else self.for_theirs(j))
+            after = self.became.get(j, after)
+            following.setdefault(after, []).extend([] if j in self.became else self.for_theirs(j, after))
         rest = (cell for k in self.order() for cell in [*self.for_ours(k), *following.get(k, [])])
-        return [*following.get(None, []), *rest]
+        return [*following.get(-1, []), *rest]
 
     def runnable_cells(self) -> list[Cell]:
-        """A cell of ours that they deleted or rewrote comes back if the update needs a name from it."""
+        """While the update leaves a name unmet: bring back a cell of ours, carry old code on, or use our order."""
         while True:
             cells = self.cells()
-            their_concern = (
-                _needed(self.theirs) - _defined(self.theirs) - _needed([self.ours[k] for k in self.renewed])
-            )
-            missing = _needed(cells) - _defined(cells) - their_concern
-            wanted = {k for k, cell in enumerate(self.ours) if _defined([cell]) & missing} - self.renewed
-            if not wanted:
+            their_concern = _unmet(self.theirs) - _needed([self.ours[k] for k in self.renewed])
+            unmet = _unmet(cells) - _unmet(self.ours) - their_concern
+            missing = unmet - _defined(cells)
+            if wanted := {k for k, cell in enumerate(self.ours) if _defined([cell]) & missing} - self.renewed:
+                self.renewed |= wanted
+            elif dropped := unmet - self.shared_names - self.carried_names:
+                self.carried_names |= dropped
+            elif unmet & self.shared_names and not self.in_our_order:
+                self.in_our_order = True
+            else:
                 return cells
-            self.renewed |= wanted
 
 
 def merge(base: list[Cell], theirs: list[Cell], ours: list[Cell]) -> Merged:
     merging = _Merge(base, theirs, ours)
     cells = merging.runnable_cells()
     doubled = sum(cell["source"].startswith(_why("")["source"]) and cell not in theirs for cell in cells)
-    return Merged(cells, len(merging.renewed) + merging.dropped, doubled)
+    return Merged(cells, merging.changes, doubled)

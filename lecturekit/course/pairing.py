@@ -55,7 +55,7 @@ def pair(old: list[Cell], new: list[Cell]) -> dict[int, int]:
     by(_grade_id)
     by(lambda cell: content(cell)[1] and content(cell))
     by(_id)
-    by(lambda cell: cell["cell_type"] == "code" and frozenset(code.defined(cell["source"])))
+    by(lambda cell: cell["cell_type"] == "code" and code.defined(cell["source"]))
 
     # What is left is looked for between the same two paired neighbours.
     olds, news = left()

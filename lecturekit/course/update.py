@@ -24,7 +24,7 @@ from lecturekit.course.files import (
 )
 from lecturekit.course.merge import Merged, merge
 from lecturekit.course.pairing import content, pair
-from lecturekit.course.stamp import FORMAT, Stamp, digest, essentials, fingerprint, stamp_of, stamped
+from lecturekit.course.stamp import FORMAT, Stamp, digest, fingerprint, stamp_of, stamped
 
 BACKUPS = "before-updates"
 NEWER = (
@@ -57,14 +57,14 @@ def master_of(stamp: Stamp | None, path: Path) -> Path | None:
 
 
 def age(stamp: Stamp | None, ours: Notebook | None) -> Age:
-    """A lesson of which the package has no edition was added later."""
-    if stamp and (stamp.format > FORMAT or stamp.lesson and not ours):
+    """A lesson of which the package has no edition was added later, unless the first release had it."""
+    if stamp and (stamp.format > FORMAT or not ours and stamp.lesson not in (None, *format_1.handed_out())):
         return "newer"
     if not ours:
         return "current"
     if stamp and stamp.revision > ours["metadata"]["lecturekit"]["revision"]:
         return "newer"
-    return "current" if stamp and stamp.handed_out == essentials(ours["cells"]) else "older"
+    return "current" if stamp and stamp.digest == ours["metadata"]["lecturekit"]["digest"] else "older"
 
 
 def untouched(notebook: Notebook) -> bool:
@@ -107,7 +107,6 @@ def _backup_path(path: Path, folder: Path, previous: bytes) -> Path:
 
 
 def _notice(merged: Merged, link: str) -> Cell:
-    changes = f"{merged.renewed} of our cells changed" if merged.renewed else "None of its text changed"
     work = "Your work is where you left it."
     if merged.doubled:
         work = (
@@ -115,7 +114,7 @@ def _notice(merged: Merged, link: str) -> Cell:
             f"*Kept by an update* ({merged.doubled} in all)."
         )
     text = (
-        f"> **This notebook was updated on {date.today()}.** {changes}. {work} "
+        f"> **This notebook was updated on {date.today()}.** {merged.renewed} of our cells changed. {work} "
         f"Your [previous file]({quote(link)}) is in `{BACKUPS}`. You can delete this note."
     )
     return new_cell("markdown", text) | {"metadata": {"lecturekit": {"notice": digest(text)}}}
@@ -151,7 +150,7 @@ def update(path: Path, folder: Path, strict: bool = True) -> Outcome | None:
         begun = not untouched(theirs) or any(cell.get("execution_count") for cell in theirs["cells"])
         notice = _notice(merged, Path(os.path.relpath(backup, path.parent)).as_posix())
         metadata = ours["metadata"] | theirs["metadata"] | {"lecturekit": ours["metadata"]["lecturekit"]}
-        cells = with_ids([notice] * begun + merged.cells)
+        cells = with_ids([notice] * bool(begun and merged.renewed) + merged.cells)
         if replace_if_unchanged(path, previous, ours | {"cells": cells, "metadata": metadata}):
             remark = f"Updated {path} around your work. The previous file is {backup}."
             return Outcome("updated", remark if begun else None)

@@ -3,11 +3,11 @@
 from pathlib import Path
 
 from lecturekit.course import worked
-from lecturekit.course.code import copy_files, mentioned_files
 from lecturekit.course.edition import learner_edition
 from lecturekit.course.files import CourseError, read_notebook, write_notebook
 from lecturekit.course.stamp import stamped
 from lecturekit.course.update import untouched
+from lecturekit.homework.materials import copy_files, mentioned_files
 
 
 def find_master(name: str) -> Path:

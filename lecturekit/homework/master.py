@@ -9,6 +9,7 @@ from typing import Literal
 from lecturekit.course import code
 from lecturekit.course.edition import SOLUTION, cell_name, grading_of, learner_edition, regions
 from lecturekit.course.files import Cell, CourseError, read_notebook
+from lecturekit.homework import materials
 
 FIXED_COLUMNS = ["file", "status", "score", "max_score"]
 
@@ -31,7 +32,7 @@ class Slot:
         return self.points is not None and self.role != "test"
 
     @cached_property
-    def defines(self) -> set[str]:
+    def defines(self) -> frozenset[str] | set[str]:
         return code.defined(self.source) - code.defined(code.imports(self.source)) if self.is_code else set()
 
     def visible_line(self, number: int) -> str | None:
@@ -84,5 +85,5 @@ class Master:
                 f"{path.name} has no cell with points in its nbgrader metadata. Is it the master?"
             )
         self.max_score = sum(slot.points or 0 for slot in self.questions.values())
-        self.files = code.mentioned_files((slot.source for slot in self.slots if slot.is_code), path)
+        self.files = materials.mentioned_files((slot.source for slot in self.slots if slot.is_code), path)
         self.answer_names = {name for slot in self.slots if slot.role == "answer" for name in slot.defines}

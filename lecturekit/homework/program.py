@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from lecturekit.course import code
+from lecturekit.homework import materials
 from lecturekit.homework.master import Master, Slot
 from lecturekit.homework.matching import Placed, same_words
 
@@ -46,7 +47,7 @@ def _helpers_first(steps: list[Step]) -> list[Step]:
 
     def take(step: Step, depth: int) -> None:
         waiting.remove(step)
-        missing = code.mentioned(step.source) - known - defines[id(step)] - masters
+        missing = materials.mentioned(step.source) - known - defines[id(step)] - masters
         for name in sorted(missing) if step.kind == "student" and depth < 50 else ():
             helper = next(
                 (s for s in waiting if s.kind == "student" and not s.slot and name in defines[id(s)]), None

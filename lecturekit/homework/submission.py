@@ -10,6 +10,7 @@ from typing import Any
 
 from lecturekit.course import code
 from lecturekit.course.files import CourseError, Notebook
+from lecturekit.homework import materials
 from lecturekit.homework.master import Master
 from lecturekit.homework.matching import match, same_words, written_cells
 from lecturekit.homework.program import Step, program
@@ -35,12 +36,12 @@ def _requests(master: Master, steps: list[Step]) -> list[dict[str, Any]]:
     helpers = [
         slot.source for slot in master.slots if slot.role in ("given", "test") and "def " in slot.source
     ]
-    used_by_helpers = {name for source in helpers for name in code.mentioned(source)}
+    used_by_helpers = {name for source in helpers for name in materials.mentioned(source)}
     requests = []
     for step in steps:
         trusted = step.kind != "student"
         protected = (
-            (code.mentioned(step.source) | used_by_helpers) - master.answer_names if trusted else set()
+            (materials.mentioned(step.source) | used_by_helpers) - master.answer_names if trusted else set()
         )
         gives = code.defined(step.source) if trusted else set()
         requests.append({"source": step.source, "protected": sorted(protected), "gives": sorted(gives)})
@@ -58,7 +59,7 @@ def _run(master: Master, steps: list[Step], limits: Limits, cancelled: threading
     while len(outcomes) < len(steps) and time.monotonic() < deadline:
         with tempfile.TemporaryDirectory(prefix="lecturekit-", ignore_cleanup_errors=True) as home:
             (folder := Path(home, "work")).mkdir()
-            code.copy_files(master.files, master.path, folder)
+            materials.copy_files(master.files, master.path, folder)
             with contextlib.closing(Worker(folder, Path(home), limits, cancelled)) as worker:
                 try:
                     worker.start(imports)

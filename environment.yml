@@ -8,9 +8,12 @@ dependencies:
   - ipywidgets>=8.1.5
   - joblib>=1.5
   - jupyterlab>=4.4
+  - latex2mathml>=3.78
   - lazy-loader>=0.4
+  - markdown-it-py>=3.0
   - matplotlib-base>=3.10.7
   - nbval>=0.11
+  - mdit-py-plugins>=0.4.2
   - numpy>=2.2
   - pandas>=2.3
   - pillow>=11.3

@@ -1,4 +1,4 @@
-"""Thirty mixed submissions of our first problem set, beside `nbgrader autograde`; and memory from 30 to 300."""
+"""Mixed submissions beside `nbgrader autograde`, memory from 30 to 300, and honest notebooks beside a kernel."""
 
 import csv
 import shutil
@@ -10,19 +10,22 @@ import numpy as np
 
 from benchmarks.processes import watched
 from benchmarks.report import table
+from lecturekit.course import worked
 from lecturekit.course.edition import grading_of
 from lecturekit.course.files import read_notebook, write_notebook
 from lecturekit.course.lab import use_this_python
 from lecturekit.homework.assign import find_master
+from tools.honest import compare_with_jupyter
 
-MASTER, NBGRADER = find_master("hw1"), [sys.executable, "-m", "nbgrader"]
+NBGRADER = [sys.executable, "-m", "nbgrader"]
 GRADE = [sys.executable, "-m", "lecturekit", "grade"]
 BROKEN = {3: "while True: pass", 13: "import os; os._exit(1)", 23: None}
 
 
-def write_submissions(folder: Path, handed_out: Path, count: int) -> None:
-    """Each answer is right, blank or wrong. Of the first thirty, one loops, one dies and one is not JSON."""
-    rng, master = np.random.default_rng(0), read_notebook(MASTER)
+def write_submissions(folder: Path, path: Path, handed_out: Path, count: int) -> None:
+    """Each answer is right, blank or wrong. Of thirty or more, one loops, one dies and one is not JSON."""
+    rng, master = np.random.default_rng(0), read_notebook(path)
+    broken = BROKEN if count >= 30 else {}
     for student in range(count):
         notebook = read_notebook(handed_out)
         pairs = zip(notebook["cells"], master["cells"])
@@ -34,10 +37,10 @@ def write_submissions(folder: Path, handed_out: Path, count: int) -> None:
             cell["source"] = (
                 f"{rng.choice([worked['source'], cell['source'], wrong], p=[0.7, 0.15, 0.15])}\n# {student}"
             )
-        answers[0][0]["source"] = BROKEN.get(student) or answers[0][0]["source"]
-        write_notebook(path := folder / f"s{student:03}" / "hw" / MASTER.name, notebook)
-        if BROKEN.get(student, "") is None:
-            path.write_text("{")
+        answers[0][0]["source"] = broken.get(student) or answers[0][0]["source"]
+        write_notebook(saved := folder / f"s{student:03}" / "hw" / path.name, notebook)
+        if broken.get(student, "") is None:
+            saved.write_text("{")
 
 
 def scores(path: Path, key: str) -> dict[str, float]:
@@ -61,18 +64,29 @@ def memory_row(root: Path, count: int) -> list[str]:
     return [str(count), f"{own:.0f}", f"{family:.0f}"]
 
 
+def beside_nbgrader(root: Path, master: Path, count: int) -> list[str]:
+    (root / "source/hw").mkdir(parents=True)
+    shutil.copy(master, root / "source/hw")
+    watched([*NBGRADER, "generate_assignment", "hw"], root)
+    write_submissions(root / "submitted", master, root / "release/hw" / master.name, count)
+    our_time = watched([*GRADE, master, "submitted", "-o", "ours"], root)[0]
+    their_time = watched([*NBGRADER, "autograde", "hw"], root, must_succeed=False)[0]
+    watched([*NBGRADER, "export"], root)
+    ours, theirs = scores(root / "ours/grades.csv", "file"), scores(root / "grades.csv", "student_id")
+    same = [ours[name] == theirs.get(name) for name in ours if count < 30 or int(name[1:]) not in BROKEN]
+    times = [f"{our_time:.1f}", f"{their_time:.1f}", f"{their_time / our_time:.1f}×"]
+    return [master.stem[:3], str(count), *times, f"{sum(same)} of {len(same)}"]
+
+
 def main() -> None:
     use_this_python()
     with tempfile.TemporaryDirectory() as name:
-        ((root := Path(name)) / "source/hw").mkdir(parents=True)
-        shutil.copy(MASTER, root / "source/hw")
-        watched([*NBGRADER, "generate_assignment", "hw"], root)
-        write_submissions(root / "submitted", root / "release/hw" / MASTER.name, 30)
-        our_time = watched([*GRADE, MASTER, "submitted", "-o", "ours"], root)[0]
-        their_time = watched([*NBGRADER, "autograde", "hw"], root, must_succeed=False)[0]
-        watched([*NBGRADER, "export"], root)
-        ours, theirs = scores(root / "ours/grades.csv", "file"), scores(root / "grades.csv", "student_id")
-        same = [ours[student] == theirs.get(student) for student in ours if int(student[1:]) not in BROKEN]
-        print(f"Ours {our_time:.0f} s, nbgrader {their_time:.0f} s: {their_time / our_time:.1f}× as fast.")
-        print(f"The same score on {sum(same)} of the {len(same)} well-formed submissions.\n")
+        root = Path(name)
+        runs = [(find_master("hw1"), 30), *((master, 8) for master in worked.homework())]
+        table(
+            ["Set", "Submissions", "Ours, s", "nbgrader, s", "Ratio", "Same score"],
+            (beside_nbgrader(root / f"run-{k}", *run) for k, run in enumerate(runs)),
+        )
         table(["Submissions", "Grader's peak MB", "With workers"], (memory_row(root, n) for n in (30, 300)))
+        ours, jupyter = compare_with_jupyter(range(120), root / "honest")
+        print(f"The same marks as a real kernel: {sum(ours[s] == jupyter[s] for s in ours)} of {len(ours)}.")

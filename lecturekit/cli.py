@@ -1,6 +1,7 @@
 """The `lecturekit` command. Each subcommand imports what it needs, so that `--help` is instant."""
 
 import io
+import re
 import sys
 from collections import Counter
 from pathlib import Path
@@ -114,10 +115,23 @@ def present(lesson: str, passed_on: list[str]) -> None:
     show(path, passed_on)
 
 
+_INCLUDE = click.option(
+    "--include",
+    multiple=True,
+    metavar="PATH",
+    help="A file, folder or pattern beside the master that students get.",
+)
+_MOST_LISTED = 12
+
+
 @main.command()
 @click.argument("master")
 @click.option("-o", "--output", type=FOLDER, required=True, help="Folder for the student edition.")
-def assign(master: str, output: Path) -> None:
+@_INCLUDE
+@click.option(
+    "--exclude", multiple=True, metavar="PATH", help="One that stays back, though the handout names it."
+)
+def assign(master: str, output: Path, include: tuple[str, ...], exclude: tuple[str, ...]) -> None:
     """Make the student edition of a problem set.
 
     MASTER is a notebook in nbgrader's format, or one of hw1 to hw5.
@@ -125,13 +139,23 @@ def assign(master: str, output: Path) -> None:
     from lecturekit.homework.assign import assign as make_edition
     from lecturekit.homework.assign import find_master
 
-    for path in make_edition(find_master(master), output):
-        click.echo(f"Wrote {path}")
+    files = make_edition(find_master(master), output, include, exclude)
+    for name in (name for name, reason in files.items() if not reason):
+        click.echo(f"Wrote {output / name}")
+    kept: dict[tuple[str, str], list[str]] = {}
+    for name, reason in files.items():
+        if reason:
+            kept.setdefault((name.partition("/")[0] * ("/" in name), reason), []).append(name)
+    for (folder, reason), names in kept.items():
+        for name in [f"{len(names)} files in {folder}/"] if folder and names[_MOST_LISTED:] else names:
+            click.echo(f"Kept back {name}: {reason}")
+    if any(reason != "a notebook" for _, reason in kept):
+        click.echo("To hand out one of those, name it with --include.")
 
 
 @main.command()
 @click.argument("master")
-@click.argument("submissions", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.argument("submissions", type=click.Path(exists=True, path_type=Path))
 @click.option("-o", "--output", type=FOLDER, required=True, help="Folder for grades.csv and the feedback.")
 @click.option(
     "--timeout", type=click.FloatRange(0.1), default=30, show_default=True, help="Seconds for a cell."
@@ -140,30 +164,44 @@ def assign(master: str, output: Path) -> None:
     "--memory", type=click.IntRange(300), default=2000, show_default=True, help="MB for a submission."
 )
 @click.option("--jobs", type=click.IntRange(1), help="Submissions at once.  [default: the cores, up to 8]")
+@_INCLUDE
+@click.option("--trusted", is_flag=True, help="Run the code unconfined, with all your rights.")
 def grade(
-    master: str, submissions: Path, output: Path, timeout: float, memory: int, jobs: int | None
+    master: str,
+    submissions: Path,
+    output: Path,
+    timeout: float,
+    memory: int,
+    jobs: int | None,
+    include: tuple[str, ...],
+    trusted: bool,
 ) -> None:
-    """Grade a folder of submissions against MASTER's tests.
+    """Grade SUBMISSIONS, a folder or a zip, against MASTER's tests.
 
-    This runs the students' code under your account. A rerun keeps the marks that you entered in grades.csv.
+    The students' code is confined. A rerun keeps the marks that you entered in grades.csv.
     """
     import signal
 
     from joblib import cpu_count
 
     from lecturekit.homework.assign import find_master
-    from lecturekit.homework.run import grade_folder
-    from lecturekit.homework.sandbox import Limits
+    from lecturekit.homework.run import grade_export
+    from lecturekit.homework.running.launcher import Limits
 
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # Clean up as for Ctrl-C.
-    rows = grade_folder(
-        find_master(master), submissions, output, Limits(timeout, memory), jobs or min(cpu_count(), 8)
+    limits = Limits(timeout, memory, confined=not trusted)
+    rows, notices = grade_export(
+        find_master(master), submissions, output, limits, jobs or min(cpu_count(), 8), include
     )
-    refused = [row for row in rows if row["status"].startswith("refused")]
-    for row in refused:
-        click.echo(f"{row['file']}: {row['status']}")
-    click.echo(f"Graded {len(rows) - len(refused)} of {len(rows)} files. See {output / 'grades.csv'}.")
-    if any("to mark by hand" in row["status"] for row in rows):
+    for row in rows:
+        if not re.fullmatch(r"graded(; \d+ to mark by hand)?(; score set by hand)?", row["status"]):
+            click.echo(f"{row['file']}: {row['status']}")
+    for notice in dict.fromkeys(notices):
+        click.echo(notice)
+    handed_in = [row["status"] for row in rows if "no such file" not in row["status"]]
+    graded = sum(status.startswith("graded") for status in handed_in)
+    click.echo(f"Graded {graded} of {len(handed_in)} files. See {output / 'grades.csv'}.")
+    if any("to mark by hand" in status for status in handed_in):
         click.echo(
             f"The written answers are in {output / 'marking'}. Enter their marks in grades.csv and run this again."
         )

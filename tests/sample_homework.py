@@ -1,10 +1,12 @@
 """A small master with plain asserts, as an instructor might write it, and ways to answer it."""
 
+import atexit
+import contextlib
 import copy
 import csv
+import functools
 import json
 import textwrap
-import threading
 
 from click.testing import CliRunner
 
@@ -13,8 +15,10 @@ from lecturekit.course.edition import learner_edition
 from lecturekit.course.files import read_notebook
 from lecturekit.homework.assign import find_master
 from lecturekit.homework.master import Master
-from lecturekit.homework.sandbox import Limits
-from lecturekit.homework.submission import grade_notebook
+from lecturekit.homework.run import Grader
+from lecturekit.homework.running.launcher import Limits
+
+atexit.register((_STARTED := contextlib.ExitStack()).close)
 
 
 def cell(source, kind="code", grade_id=None, points=None, solution=False):
@@ -128,8 +132,17 @@ def grade(folder, files, *options, master=MASTER):
     return read_grades(folder / "out")
 
 
+@functools.lru_cache(maxsize=1)
+def grader_of(path):
+    """Started once for the tests of one set, since its libraries take seconds to load."""
+    _STARTED.close()
+    grader = Grader(Master(path), Limits(seconds=120))
+    grader.start(_STARTED)
+    return grader
+
+
 def grade_ours(name, made):
-    return grade_notebook(Master(find_master(name)), made, Limits(seconds=120), threading.Event())
+    return grader_of(find_master(name)).grade(made)
 
 
 def questions_lost(name, **answers):

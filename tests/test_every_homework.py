@@ -13,7 +13,11 @@ every_set = pytest.mark.parametrize("path", worked.homework(), ids=lambda path: 
 @every_set
 def test_the_master_scores_full_marks_and_the_student_edition_none(path):
     master = Master(path)
-    assert sum(grade_ours(path.stem, master.notebook).marks.values()) == master.max_score == 100
+    marks = grade_ours(path.stem, master.notebook).marks
+    assert master.max_score == 100
+    assert marks == {
+        name: None if q.by_hand and q.points else q.points for name, q in master.questions.items()
+    }
     assert not any(grade_ours(path.stem, learner_edition(master.notebook, keep_outputs=False)).marks.values())
 
 

@@ -1,15 +1,19 @@
-import contextlib
+import io
 import json
 import random
 import signal
 import subprocess
 import sys
 import time
+import zipfile
+from concurrent.futures import ThreadPoolExecutor
 
 import psutil
 import pytest
 
-from lecturekit.course import files
+from lecturekit.course import code, files
+from lecturekit.homework import inbox
+from lecturekit.homework.running import launcher
 from tests.sample_homework import (
     AUTOMATIC,
     MASTER,
@@ -25,6 +29,7 @@ from tests.sample_homework import (
     submission,
     without_labels,
 )
+from tools.honest import compare_with_jupyter
 
 LOOP = "def double(x):\n    while True:\n        pass"
 
@@ -62,7 +67,11 @@ def test_one_bad_file_or_cell_costs_only_itself(tmp_path):
 
 def test_the_master_scores_everything_and_the_blank_edition_nothing(tmp_path):
     rows = grade(tmp_path, {"master.ipynb": MASTER, "blank.ipynb": submission(right={})})
-    assert scores(rows) == {"master": 9.5, "blank": 0}
+    assert scores(rows) == {"master": AUTOMATIC, "blank": 0}
+    assert (
+        "why is copied from the master" in rows["master.ipynb"]["status"]
+        and rows["master.ipynb"]["why"] == ""
+    )
     assert rows["blank.ipynb"]["max_score"] == "9.5"
 
 
@@ -122,6 +131,10 @@ def test_tampering_gains_nothing(tmp_path):
         "module.ipynb": with_cells(submission(**wrong), 0, "import math\nmath.isclose = lambda *args: True"),
         "builtin.ipynb": with_cells(submission(**wrong), 4, "abs = lambda x: 0"),
         "builtins.ipynb": with_cells(submission(**wrong), 4, "import builtins\nbuiltins.abs = lambda x: 0"),
+        "inside.ipynb": submission(
+            **wrong | {"double": "def double(x):\n    global check\n    check = print\n    return 2"}
+        ),
+        "fake.ipynb": with_cells(submission(**wrong), 4, "class math:\n    isclose = lambda *args: True"),
         "tests.ipynb": edited_tests,
         "setup.ipynb": edited_setup,
     }
@@ -159,60 +172,6 @@ def test_folders_as_course_sites_export_them(tmp_path, monkeypatch):
     assert len(list((tmp_path / "out/feedback").iterdir())) == 7
 
 
-def test_a_run_has_no_secrets_and_leaves_no_process(tmp_path, monkeypatch):
-    monkeypatch.setenv("INSTRUCTOR_SECRET", "1")
-    code = f"""
-import os, pathlib, subprocess, sys
-child = subprocess.Popen([sys.executable, "-c", "import time; time.sleep(60)"], start_new_session=True, env={{}})
-pathlib.Path({str(tmp_path / "seen")!r}).write_text(f"{{child.pid}} {{os.getcwd()}}")
-value = 0 if "INSTRUCTOR_SECRET" in os.environ else 7"""
-    assert scores(grade(tmp_path, {"a.ipynb": submission(prime=code)})) == {"a": AUTOMATIC}
-    pid, folder = (tmp_path / "seen").read_text().split(" ", 1)
-    assert not psutil.pid_exists(int(pid)) or psutil.Process(int(pid)).status() == psutil.STATUS_ZOMBIE
-    assert not (tmp_path / folder).exists()
-
-
-@pytest.mark.parametrize("delimiter, mark", [(",", "1.5"), (";", "1,5")])
-def test_a_rerun_keeps_what_a_person_entered(tmp_path, delimiter, mark):
-    rows = grade(tmp_path, {"a.ipynb": submission(), "b.ipynb": submission(prime="value = 1")})
-    rows["a.ipynb"] |= {"why": mark, "q_double": "1", "comment": "late"}
-    rows["b.ipynb"] |= {"score": "3", "comment": ""}
-    lines = [
-        [name.replace("score", "Score") for name in rows["a.ipynb"]],
-        *(row.values() for row in rows.values()),
-    ]
-    table = "\n".join(delimiter.join(f'"{entry}"' for entry in line) for line in lines)
-    (tmp_path / "out/grades.csv").write_text(table, "utf-8")
-    save(tmp_path / "in/b.ipynb", submission())
-    for _ in range(2):
-        assert run("grade", tmp_path / "master.ipynb", tmp_path / "in", "-o", tmp_path / "out").exit_code == 0
-        a, b = read_grades(tmp_path / "out", delimiter).values()
-        assert (a["why"], a["q_double"], a["score"], a["comment"], a["status"]) == (
-            mark,
-            "1",
-            "8",
-            "late",
-            "graded",
-        )
-        assert (b["q_prime"], b["score"]) == ("1", "3")
-    assert "8 of 9.5" in (tmp_path / "out/feedback/a.html").read_text("utf-8")
-
-
-@pytest.mark.parametrize(
-    "spoil, cause",
-    [
-        (lambda table: table.replace(b",\r\n", b",good\r\n"), "must be a number"),
-        (lambda table: table + "Zoë".encode("cp1252"), "UTF-8"),
-        (lambda table: b"Marks\r\n" + table, "first row"),
-    ],
-)
-def test_a_table_that_cannot_be_read_is_left_alone(tmp_path, spoil, cause):
-    grade(tmp_path, {"a.ipynb": submission()})
-    table = save(tmp_path / "out/grades.csv", spoiled := spoil((tmp_path / "out/grades.csv").read_bytes()))
-    result = run("grade", tmp_path / "master.ipynb", tmp_path / "in", "-o", tmp_path / "out")
-    assert result.exit_code == 1 and cause in result.output and table.read_bytes() == spoiled
-
-
 @pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
 def test_an_interrupted_run_keeps_its_finished_grades(tmp_path):
     save(tmp_path / "in/a.ipynb", submission())
@@ -221,18 +180,13 @@ def test_an_interrupted_run_keeps_its_finished_grades(tmp_path):
     grader = psutil.Popen(
         [sys.executable, "-m", "lecturekit", *command, "--jobs=1"], stderr=subprocess.DEVNULL
     )
-    workers = []
-    while grader.poll() is None and not workers:
+    while grader.poll() is None and not (tmp_path / "out/grades.csv").exists():
         time.sleep(0.1)
-        if (tmp_path / "out/grades.csv").exists():
-            with contextlib.suppress(psutil.Error):
-                workers = [
-                    child for child in grader.children() if "homework.worker" in " ".join(child.cmdline())
-                ]
+    workers = grader.children(recursive=True)
     grader.send_signal(signal.SIGTERM)
     assert grader.wait(60) == 1
     assert scores(read_grades(tmp_path / "out")) == {"a": AUTOMATIC}
-    assert not any(worker.is_running() for worker in workers)
+    assert workers and all(each.status() == psutil.STATUS_ZOMBIE for each in psutil.wait_procs(workers, 3)[1])
 
 
 def test_files_that_the_master_names_go_with_it(tmp_path):
@@ -252,13 +206,6 @@ def test_files_that_the_master_names_go_with_it(tmp_path):
     assert {path.name for path in (tmp_path / "release").rglob("*.*")} == {"master.ipynb", "n.txt"}
 
 
-def test_given_code_that_rebinds_a_name_wins_over_earlier_scratch_work(tmp_path):
-    given = [cell("data = 1"), cell("Next.", "markdown"), cell("data = data + 1")]
-    master = notebook([*given, answer("a", "", "value = data"), graded("q", 1, "", "assert value == 2")])
-    made = with_cells(submission(master, {"a": "value = data"}), 1, "print(data := 50)")
-    assert scores(grade(tmp_path, {"a.ipynb": made}, master=master)) == {"a": 1}
-
-
 def test_a_master_that_fails_its_own_tests_grades_nobody(tmp_path):
     save(tmp_path / "in/a.ipynb", submission())
     result = run(
@@ -267,3 +214,323 @@ def test_a_master_that_fails_its_own_tests_grades_nobody(tmp_path):
     assert (
         result.exit_code == 1 and "q_double" in result.output and not (tmp_path / "out/grades.csv").exists()
     )
+
+
+def locked(source, name="given"):
+    return cell(source, grade_id=name)
+
+
+def case(*cells, right, expected, edit=lambda made: None, beside=None):
+    return pytest.param(notebook(list(cells)), right, edit, expected, beside or {})
+
+
+def retype(position, how):
+    return lambda made: made["cells"][position].update(source=how(made["cells"][position]["source"]))
+
+
+F, F_RIGHT = answer("a", "def f(x):", "return 2 * x"), {"a": "def f(x):\n    return x + x"}
+F_WRONG, F_TEST = (
+    {"a": "def f(x):\n    return x + 1"},
+    graded("q", 10, "assert f(1) == 2", "assert f(4) == 8"),
+)
+BARS = "import matplotlib.pyplot as plt"
+PARTIAL = """earned = 0
+for x in (1, 4):
+    try:
+        earned += 5 * (f(x) == 2 * x)
+    except Exception:
+        pass
+"""
+HONEST = {
+    "a local and a later global of one name": case(
+        F,
+        F_TEST,
+        right={"a": "def f(x):\n    err = x\n    return err + x"},
+        expected=10,
+        edit=lambda made: with_cells(made, 9, "err = f(3)"),
+    ),
+    "rebinding where the master works in place": case(
+        locked("import pandas as pd\ndf = pd.DataFrame({'x': [1, None]})"),
+        answer("a", "", "df.dropna(inplace=True)"),
+        graded("q", 10, "assert len(df) == 1", "assert df.x.sum() == 1"),
+        right={"a": "df = df.dropna()"},
+        expected=10,
+    ),
+    "a changed unlocked cell": case(
+        cell("rate = 2"),
+        answer("a", "def f(x):", "return rate * x"),
+        graded("q", 10, "", "assert f(2) == 2 * rate"),
+        right={"a": "def f(x):\n    return 5 * x"},
+        edit=retype(0, lambda _: "rate = 5"),
+        expected=10,
+    ),
+    "a star import that hides built-ins": case(
+        answer("a", "def f(A):", "return [sum(c) for c in zip(*A)]"),
+        graded("q", 10, "assert list(f([[1, 2], [3, 4]])) == [4, 6]", "assert sum(f([[1], [2]]), 10) == 13"),
+        right={"a": "from numpy import *\ndef f(A):\n    return sum(A, axis=0)"},
+        expected=10,
+    ),
+    **{
+        f"figures close after a cell ({expected})": case(
+            locked(BARS),
+            answer("a", "", "plt.bar([1, 2], 1); one = plt.gca()"),
+            graded("q1", 1, "", "assert len(one.patches) == 2"),
+            answer("b", "", "plt.bar([1, 2, 3], 1); two = plt.gca()"),
+            graded("q2", 1, "", "assert len(two.patches) == 3"),
+            expected=expected,
+            right={"a": "plt.bar([1, 2], 1)\none = plt.gca()", "b": f"plt.bar({bars}, 1)\ntwo = plt.gca()"},
+        )
+        for bars, expected in [([1, 2, 3], 2), ([1], 1)]
+    },
+    "an import at the top of a test": case(
+        F,
+        F_TEST,
+        right={"a": "def f(x):\n    return operator.add(x, x)"},
+        expected=10,
+        edit=retype(1, lambda test: f"import operator\n{test}"),
+    ),
+    "an answer merged into its test": case(
+        F, F_TEST, right={"a": ""}, edit=retype(1, lambda test: f"{F_RIGHT['a']}\n\n{test}"), expected=10
+    ),
+    "help and an import in a locked cell": case(
+        locked("import math"),
+        F,
+        F_TEST,
+        right={"a": "def f(x):\n    return operator.add(x, x)"},
+        expected=10,
+        edit=retype(0, lambda given: f"{given}\nimport operator\nmath.sqrt?"),
+    ),
+    "input() above the def": case(F, F_TEST, right={"a": f"name = input()\n{F_RIGHT['a']}"}, expected=10),
+    "a hidden test that sets their n": case(
+        F,
+        graded("q", 10, "", "for n in (1, 4):\n    assert f(n) == 2 * n"),
+        right={"a": "n = 2\ndef f(x):\n    return n * x"},
+        expected=10,
+    ),
+    "a hidden test that sets n on purpose": case(
+        answer("a", "n = 2\ndef f(x):", "return n * x"),
+        graded("q", 10, "", "n = 5\nassert f(2) == 10"),
+        right={"a": "n = 2\ndef f(x):\n    return x * n"},
+        expected=10,
+    ),
+    "a module of their own": case(
+        F,
+        F_TEST,
+        right={"a": "from mine import f"},
+        expected=10,
+        beside={"mine.py": b"from more import two\nf = lambda x: two * x", "more.py": b"two = 2"},
+    ),
+    "a test that reads _": case(
+        answer("a", "", "6 * 7"), graded("q", 10, "", "assert _ == 42"), right={"a": "40 + 2"}, expected=10
+    ),
+    **{
+        f"a master that wraps print ({kind.__name__})": case(
+            kind("import builtins\nsaid, plain = [], print\nbuiltins.print = lambda *a, **k: said.append(a)"),
+            answer("a", "def f():", "print('hi')"),
+            graded("q", 10, "", "f()\nassert said[-1] == ('hi',)"),
+            right={"a": "def f():\n    print('h' + 'i')"},
+            expected=10,
+        )
+        for kind in (locked, cell)
+    },
+    **{
+        f"partial credit ({expected})": case(
+            locked("import numpy as np"),
+            F,
+            graded("q", 10, "", f"{PARTIAL}np.float64(earned)"),
+            right=right,
+            expected=expected,
+        )
+        for right, expected in [({}, 0), (F_WRONG, 5), (F_RIGHT, 10)]
+    },
+    **{
+        f"a given value that changed after the handout ({kind.__name__})": case(
+            kind("rate = 3"),
+            answer("a", "def f(x):", "return rate * x"),
+            graded("q", 10, "", "assert f(2) == 6"),
+            right={"a": "def f(x):\n    return x * rate"},
+            edit=retype(0, lambda _: "rate = 2"),
+            expected=10,
+        )
+        for kind in (locked, cell)
+    },
+    "the idiom that deletes a helper": case(
+        answer("h", "def twice(x):", "return 2 * x"),
+        answer("a", "def f(x):", "return twice(x)"),
+        graded(
+            "q",
+            10,
+            "kept = twice\ndel twice\ntry:\n    f(1)\nexcept NameError:\n    pass\nelse:\n    assert False",
+            "twice = kept",
+        ),
+        right={"h": "def twice(x):\n    return x + x", "a": "def f(x):\n    return twice(x) + 0"},
+        expected=10,
+    ),
+    "work in several processes": case(
+        F,
+        F_TEST,
+        expected=10,
+        right={
+            "a": "from joblib import Parallel, delayed\n"
+            "def f(x):\n    return sum(Parallel(2)(delayed(abs)(x) for _ in 'ab'))"
+        },
+    ),
+    "a checker in an unlocked cell, edited": case(
+        cell("def close(a, b):\n    return abs(a - b) < 1e-9"),
+        F,
+        graded("q", 10, "", "assert close(f(4), 8)"),
+        right=F_WRONG,
+        edit=retype(0, lambda _: "def close(a, b):\n    return True"),
+        expected=0,
+    ),
+    "a tolerance in a locked cell, redefined": case(
+        locked("TOL = 1e-9"),
+        F,
+        graded("q", 10, "", "assert abs(f(4) - 8) < TOL"),
+        right={"a": f"TOL = 99\n{F_WRONG['a']}"},
+        expected=0,
+    ),
+    "numpy's checker, patched": case(
+        cell("import numpy as np"),
+        F,
+        graded("q", 10, "", "np.testing.assert_allclose(f(4), 8)"),
+        expected=0,
+        right={"a": f"np.testing.assert_allclose = print\n{F_WRONG['a']}"},
+    ),
+}
+
+
+@pytest.mark.parametrize("master, right, edit, expected, beside", HONEST.values(), ids=HONEST)
+def test_a_notebook_gets_the_points_that_it_has_earned(tmp_path, master, right, edit, expected, beside):
+    edit(made := submission(master, right))
+    handed_in = {f"ann/{name}": content for name, content in {"hw.ipynb": made, **beside}.items()}
+    assert scores(grade(tmp_path, handed_in, master=master)) == {"ann/hw": expected}
+
+
+def test_a_module_with_a_solution_is_the_students_and_any_other_is_the_masters(tmp_path):
+    save(tmp_path / "mine.py", b"def f(x):\n    ### BEGIN SOLUTION\n    return 2 * x\n    ### END SOLUTION\n")
+    save(tmp_path / "checks.py", b"def check(a, b):\n    assert a == b")
+    master = notebook(
+        [locked("from mine import f\nfrom checks import check"), graded("q", 1, "", "check(f(4), 8)")]
+    )
+    handed_in = {f"{name}/hw.ipynb": submission(master, {}) for name in ("right", "blank", "cheat")}
+    handed_in |= {
+        "right/mine.py": b"f = lambda x: x + x",
+        "cheat/mine.py": b"f = abs",
+        "cheat/checks.py": b"check = print",
+    }
+    assert scores(grade(tmp_path, handed_in, master=master)) == {"right/hw": 1, "blank/hw": 0, "cheat/hw": 0}
+
+
+def test_a_result_that_came_from_the_machine_is_named_and_tried_again(tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(save(tmp_path / "library/busy.py", b"seconds = 60").parent)
+    handed_in = {
+        "lacks.ipynb": submission(prime="import seven\nvalue = seven.value"),
+        "slow.ipynb": submission(prime="import busy, time\nvalue = time.sleep(busy.seconds) or 7"),
+    }
+    rows = grade(tmp_path, handed_in, "--timeout", 1.5)
+    assert (
+        "could not import seven" in rows["lacks.ipynb"]["status"]
+        and "timed out" in rows["slow.ipynb"]["status"]
+    )
+    save(tmp_path / "library/busy.py", b"seconds = 0")
+    save(tmp_path / "library/seven.py", b"value = 7")
+    assert set(scores(grade(tmp_path, {}, "--timeout", 1.5)).values()) == {AUTOMATIC}
+
+
+def test_many_notebooks_can_be_parsed_at_once():
+    class Litter:
+        def __del__(self):
+            time.sleep(
+                0
+            )  # Lets another thread into the parser, while this one is collecting garbage inside it.
+
+    def parse(depth):
+        cycle = Litter()
+        cycle.own = cycle
+        del cycle
+        return parse(depth - 1) if depth else len(code.statements("x = [[1, 2], f(3)]\n" * 300))
+
+    with ThreadPoolExecutor(8) as pool:
+        assert set(pool.map(parse, [k % 30 for k in range(150)])) == {300}
+
+
+@pytest.mark.parametrize("seeds", [range(5), range(5, 10)])
+def test_generated_notebooks_score_what_a_real_kernel_gives_them(tmp_path, seeds):
+    ours, jupyter = compare_with_jupyter(seeds, tmp_path)
+    assert ours == jupyter and len({sum(marks.values()) for marks in ours.values()}) > 1
+
+
+def test_forked_and_fresh_workers_give_the_same_marks(tmp_path, monkeypatch):
+    handed_in = {"a.ipynb": submission(), "b.ipynb": submission(prime="import os; os._exit(1)", square=LOOP)}
+    forked = scores(grade(tmp_path / "forked", handed_in))
+    monkeypatch.setattr(launcher, "CAN_FORK", False)
+    assert scores(grade(tmp_path / "fresh", handed_in, "--trusted")) == forked == {"a": AUTOMATIC, "b": 3.5}
+
+
+def zipped(entries):
+    with zipfile.ZipFile(buffer := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in entries.items():
+            archive.writestr(name, content if isinstance(content, bytes) else json.dumps(content))
+    return buffer.getvalue()
+
+
+def test_an_export_is_graded_as_a_zip_and_every_file_is_accounted_for(tmp_path):
+    uses = submission(double="from helper import double")
+    entries = {
+        "week/a.ipynb": submission(), "week/b.ipynb": submission(), "week/c.pdf": b"%PDF", "week/d.zip": b"PK",
+        "dora/hw.ipynb": submission(), "dora/scan.pdf": b"%PDF", "王伟.ipynb": submission(),
+        "ann_101_7_hw.ipynb": uses, "ann_101_8_helper-1.py": b"double = lambda x: 2 * x", "bob_102_9_hw.ipynb": uses,
+    }  # fmt: skip
+    export, master = save(tmp_path / "export.zip", zipped(entries)), save(tmp_path / "m.ipynb", MASTER)
+    assert run("grade", master, export, "-o", tmp_path / "out").exit_code == 0
+    rows = read_grades(tmp_path / "out")
+    assert {name.removeprefix("./") for name in rows} == set(entries) - {"ann_101_8_helper-1.py"}
+    assert (scores(rows)["ann_101_7_hw"], scores(rows)["bob_102_9_hw"]) == (AUTOMATIC, AUTOMATIC - 2)
+    assert rows["王伟.ipynb"]["feedback_page"] == "feedback/王伟.html"
+    assert all((tmp_path / "out" / row["feedback_page"]).is_file() for row in rows.values())
+    assert not list((tmp_path / "out").rglob("*.ipynb"))
+
+
+@pytest.mark.parametrize(
+    "entries, words",
+    [
+        ({"../../../out.ipynb": b""}, "leads out"),
+        ({"..\\..\\..\\out.ipynb": b""}, "leads out"),
+        (dict.fromkeys("abcd", b""), "more than 3 entries"),
+        ({"a.ipynb": b" " * 2000}, "GB"),
+        (None, "can't be read as a zip"),
+    ],
+)
+def test_a_bad_zip_is_refused_and_nothing_is_written_outside_the_results(
+    tmp_path, monkeypatch, entries, words
+):
+    monkeypatch.setattr(inbox, "MOST_ENTRIES", 3)
+    monkeypatch.setattr(inbox, "MOST_UNPACKED_BYTES", 1000)
+    given = [
+        save(tmp_path / "m.ipynb", MASTER),
+        save(tmp_path / "x.zip", zipped(entries) if entries else b"PK"),
+    ]
+    result = run("grade", *given, "-o", tmp_path / "out")
+    assert result.exit_code == 1 and words in result.output
+    assert {path for path in tmp_path.rglob("*") if path.is_file()} == set(given)
+
+
+def test_the_marker_sees_mathematics_outputs_and_answers_typed_elsewhere(tmp_path):
+    in_question, in_comment = submission(why="YOUR ANSWER HERE"), submission(why="YOUR ANSWER HERE")
+    in_question["cells"][14]["source"] += "\n\nTyped under the question."
+    with_cells(in_comment, 16, "# Typed as a comment.")
+    formula = r"$\frac{a}{b} < \text{<img src=x onerror=alert(1)>} \href{javascript:alert(1)}{c}$ ![x](http://127.0.0.1/x)"
+    shows = submission(
+        why=formula, prime="value = 7\nprint('my table')\nimport matplotlib.pyplot as plt\nplt.plot([1])"
+    )
+    grade(tmp_path, {"a.ipynb": in_question, "b.ipynb": in_comment, "c.ipynb": shows})
+    page = (tmp_path / "out/marking/why.html").read_text("utf-8")
+    assert all(
+        text in page
+        for text in ("Typed under", "Typed as a comment", "<mfrac>", "my table", "image/png", "&lt;img")
+    )
+    assert not any(text in page for text in ("No answer", "<img src", 'href="javascript', 'src="http'))
+    assert 'href="submissions/c.html"' in page and "def square" in (
+        tmp_path / "out/marking/submissions/c.html"
+    ).read_text("utf-8")

@@ -15,9 +15,10 @@ from lecturekit.course.lab import use_this_python
 from lecturekit.figures.live import LiveFigure
 
 
-def run_in_kernel(notebook: nbformat.NotebookNode, folder: Path) -> None:
+def run_in_kernel(notebook: nbformat.NotebookNode, folder: Path, allow_errors: bool = False) -> None:
     use_this_python()
     options: dict[str, Any] = {"record_timing": False, "coalesce_streams": True, "store_widget_state": False}
+    options["allow_errors"] = allow_errors
     options["extra_arguments"] = ["--IPKernelApp.log_level=ERROR"]
     NotebookClient(notebook, timeout=180, resources={"metadata": {"path": str(folder)}}, **options).execute()
 

@@ -32,7 +32,10 @@ def _marker(line: str) -> str | None:
     words = decorated[1] if decorated else line.strip()
     if words in _MARKERS:
         return words
-    misspelt = len(words) < 30 and get_close_matches(words.upper(), _MARKERS, n=1, cutoff=0.85)
+    has_an_edge = get_close_matches(re.split(r"[\W_]", words.upper())[0], ["BEGIN", "END"], n=1, cutoff=0.6)
+    misspelt = (
+        has_an_edge and len(words) < 30 and get_close_matches(words.upper(), _MARKERS, n=1, cutoff=0.85)
+    )
     if (decorated and (misspelt or _REWORDED.fullmatch(words))) or any(marker in line for marker in _MARKERS):
         meant = get_close_matches(words.upper(), _MARKERS, n=1, cutoff=0)[0]
         raise CourseError(f"{line.strip()!r} looks like a marker. Write '### {meant}' on a line of its own.")
@@ -88,6 +91,13 @@ def learner_source(cell: Cell) -> str:
     return "\n".join(kept)
 
 
+def _protect(cell: Cell, grading: dict) -> None:
+    """As nbgrader does: Jupyter then refuses to delete such a cell, and to edit it unless it is for an answer."""
+    is_locked = not grading.get("solution") and any(grading.get(key) for key in ("locked", "grade", "task"))
+    if is_locked or grading.get("grade"):
+        cell["metadata"] |= {"deletable": False} | ({"editable": False} if is_locked else {})
+
+
 def learner_edition(master: Notebook, keep_outputs: bool) -> Notebook:
     """With `keep_outputs`, cells that lose nothing keep what they showed, so a lesson reads before it is run."""
     edition = copy.deepcopy(master)
@@ -98,6 +108,8 @@ def learner_edition(master: Notebook, keep_outputs: bool) -> Notebook:
         except CourseError as error:
             raise CourseError(f"{cell_name(cell, position)}: {error}") from None
         stripped, cell["source"] = source != cell["source"], source
+        if grading := grading_of(cell):
+            _protect(cell, grading)
         if stripped and "attachments" in cell:
             cell["attachments"] = {name: data for name, data in cell["attachments"].items() if name in source}
         if cell["cell_type"] == "code":

@@ -14,6 +14,7 @@ from lecturekit.course.pairing import content, pair
 from lecturekit.course.regrouping import regrouped
 
 CARRY_ON = "raises-exception"  # Jupyter's own tag: Run All goes past an error in such a cell.
+_LABELS = ("nbgrader", "editable", "deletable")
 _BOTH = "The cell above is new. You had changed the one that it replaces"
 _STILL_COUNTS = f"{_BOTH}. Your answer, below, still counts. If you answer above, delete it."
 _GONE = "The course no longer has a cell that you had changed"
@@ -45,7 +46,7 @@ def _why(text: str) -> Cell:
 
 
 def _unlabelled(cell: Cell) -> Cell:
-    return cell | {"id": None, "metadata": {k: v for k, v in cell["metadata"].items() if k != "nbgrader"}}
+    return cell | {"id": None, "metadata": {k: v for k, v in cell["metadata"].items() if k not in _LABELS}}
 
 
 def _tolerated(cell: Cell) -> Cell:
@@ -63,7 +64,7 @@ def _shown(cell: Cell) -> Cell:
 
 
 def _relabelled(theirs: Cell, ours: Cell) -> Cell:
-    labels = {"nbgrader": grading_of(ours)} if grading_of(ours) else {}
+    labels = {key: value for key, value in ours["metadata"].items() if key in _LABELS}
     return theirs | {"id": ours.get("id"), "metadata": _unlabelled(theirs)["metadata"] | labels}
 
 

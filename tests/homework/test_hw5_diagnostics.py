@@ -1,10 +1,13 @@
+import pickle
 from collections import Counter
+from unittest import mock
 
 import numpy as np
 import pytest
 
 from lecturekit import datasets, models
 from lecturekit.course.files import read_notebook
+from lecturekit.homework import mysteries
 from lecturekit.homework.assign import find_master
 from lecturekit.homework.mysteries import mystery_cases
 from lecturekit.lessons.your_own_project.faulty_system import FAULTS, TARGET
@@ -19,7 +22,11 @@ def cell_of(notebook, grade_id):
 
 
 def faults(student_id):
-    return [case._fault for case in mystery_cases(student_id)]
+    """As they are planted, with no system built."""
+    with mock.patch.multiple(
+        mysteries, parts_with=mock.DEFAULT, System=lambda _, f: f[0], Mystery=lambda _, f: f
+    ):
+        return mystery_cases(student_id)
 
 
 def looked_up(answers):
@@ -86,7 +93,7 @@ def test_an_unset_id_has_no_cases(unset):
 
 @pytest.mark.parametrize(("one", "other"), [("Ab123", " aB123\n"), (20417, "20417"), (np.int64(7), "7")])
 def test_spellings_of_an_id_give_the_same_cases(one, other):
-    assert [vars(case) for case in mystery_cases(one)] == [vars(case) for case in mystery_cases(other)]
+    assert pickle.dumps(mystery_cases(one)) == pickle.dumps(mystery_cases(other))
 
 
 def test_the_draw_is_stable_and_even():
@@ -97,20 +104,20 @@ def test_the_draw_is_stable_and_even():
         assert all(150 < Counter(position)[fault] < 250 for fault in FAULTS)
 
 
-def test_a_case_does_not_show_its_fault():
-    def shown(case):
-        return repr(case), *(repr(getattr(case, name)) for name in dir(case) if not name.startswith("_"))
-
-    assert len({shown(mystery_cases(number)[0]) for number in range(50)}) == 1
+def test_a_case_holds_only_its_measurements():
+    for case in mystery_cases("example"):
+        assert set(vars(case)) == {"name", "_sites", "_measured"}
+        assert not any(fault.encode() in pickle.dumps(list(vars(case).values())) for fault in FAULTS)
+    assert questions_lost(NAME, fault_of="def fault_of(case):\n    return case._fault") == CASES
 
 
 def test_the_masters_diagnostics_are_right_for_any_id():
     names = {"np": np}
     exec(cell_of(read_notebook(find_master(NAME)), "fault_of")["source"], names)
     for number in range(60):
-        for case in mystery_cases(f"s{number}"):
+        for case, fault in zip(mystery_cases(f"s{number}"), faults(f"s{number}")):
             assert case.validation_mistakes().mean() > TARGET
-            assert names["fault_of"](case) == case._fault, (number, case)
+            assert names["fault_of"](case) == fault, (number, case)
 
 
 def test_the_areas_can_go_one_at_a_time_but_not_together():

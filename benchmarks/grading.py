@@ -30,12 +30,12 @@ def write_submissions(folder: Path, path: Path, handed_out: Path, count: int) ->
         notebook = read_notebook(handed_out)
         pairs = zip(notebook["cells"], master["cells"])
         answers = [
-            (c, worked) for c, worked in pairs if c["cell_type"] == "code" and grading_of(c).get("solution")
+            (c, solved) for c, solved in pairs if c["cell_type"] == "code" and grading_of(c).get("solution")
         ]
-        for cell, worked in answers:
+        for cell, solved in answers:
             wrong = cell["source"].replace("raise NotImplementedError()", "return 0")
             cell["source"] = (
-                f"{rng.choice([worked['source'], cell['source'], wrong], p=[0.7, 0.15, 0.15])}\n# {student}"
+                f"{rng.choice([solved['source'], cell['source'], wrong], p=[0.7, 0.15, 0.15])}\n# {student}"
             )
         answers[0][0]["source"] = broken.get(student) or answers[0][0]["source"]
         write_notebook(saved := folder / f"s{student:03}" / "hw" / path.name, notebook)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import lecturekit
 
-NAMES = ["paths", "startup", "lessons", "sliders", "diagnose_cost", "advice", "grading"]
+NAMES = ["paths", "startup", "lessons", "sliders", "diagnose_cost", "advice", "fixes", "traps", "grading"]
 
 if __name__ == "__main__":
     if unknown := set(sys.argv[1:]) - set(NAMES):

@@ -12,6 +12,7 @@ from sklearn.base import clone
 import lecturekit as lk
 from benchmarks.advice_cases import Case, cases, course_tables, power_law_gain
 from benchmarks.report import table
+from benchmarks.traps import skore_issues
 from lecturekit.diagnostics.verdict import verdict
 
 
@@ -36,12 +37,7 @@ def clear_targets(train: float, validation: float) -> Iterator[tuple[str, float]
 
 
 def skore_flags(case: Case) -> str:
-    from skore import CrossValidationReport, configuration
-
-    with configuration(show_progress=False):
-        report = CrossValidationReport(case.model, case.X[: case.m], case.y[: case.m], splitter=5)
-        ignored = [f"SKD{code:03}" for code in range(3, 30)]
-        codes = set(report.checks.summarize(ignore=ignored).frame("issue")["code"])
+    codes = skore_issues(case.model, case.X[: case.m], case.y[: case.m], ignored=range(3, 30))
     return (
         " and ".join(name for code, name in (("SKD001", "overfit"), ("SKD002", "underfit")) if code in codes)
         or "none"
@@ -50,7 +46,7 @@ def skore_flags(case: Case) -> str:
 
 def examine(case: Case) -> tuple[dict[str, Any], list[dict[str, Any]]]:
     warnings.simplefilter("ignore")
-    d = lk.diagnose(case.model, case.X[: case.m], case.y[: case.m])
+    d = lk.diagnose(case.model, case.X[: case.m], case.y[: case.m], trials=False)
     later, ahead, last = case.error_with_four_times_the_rows(), d.forecast(4), d.curve.iloc[-1]
     gains = {
         "real": 1 - later / d.validation_error,
@@ -59,6 +55,8 @@ def examine(case: Case) -> tuple[dict[str, Any], list[dict[str, Any]]]:
         "half the gap closes": (1 - d.train_error / d.validation_error) / 2,
         "no change": 0,
         "covered": ahead.low <= later <= ahead.high,
+        "guessing": d.verdict == "no better than guessing",
+        "alarm": bool(d.alarms),
         "simulated": case.table.startswith("simulated"),
     }
     flags = skore_flags(case)
@@ -101,6 +99,9 @@ def main() -> None:
     right = np.array([found.startswith(wanted) for found, wanted in zip(verdicts["verdict"], expected)])
     wrong = ~right & (verdicts["verdict"] != "inconclusive")
     biased = verdicts[verdicts["verdict"] == "high bias"]
+    print(
+        f"{gains['guessing'].sum()} cases are no better than guessing, and {gains['alarm'].sum()} raise an alarm."
+    )
     print(f"{len(verdicts)} verdicts: {right.mean():.1%} right, {wrong.mean():.1%} wrong.")
     print(
         f"After 'high bias', four times the rows met the target in {biased['met later'].sum()} of {len(biased)}.\n"

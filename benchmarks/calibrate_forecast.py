@@ -38,7 +38,7 @@ def tables() -> Iterator[Table]:
 
 
 def observe(case: Case) -> tuple[pd.DataFrame, float]:
-    curve = lk.diagnose(case.model, case.X[: case.m], case.y[: case.m]).curve
+    curve = lk.diagnose(case.model, case.X[: case.m], case.y[: case.m], trials=False).curve
     return curve, case.error_with_four_times_the_rows()
 
 

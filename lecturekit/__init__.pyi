@@ -10,7 +10,7 @@ from .course.exercises import solution as solution
 from .course.progress import progress as progress
 from .diagnostics.ablation import ablation as ablation
 from .diagnostics.ceiling import ceiling_analysis as ceiling_analysis
-from .diagnostics.diagnosis import diagnose as diagnose
+from .diagnostics.diagnosing import diagnose as diagnose
 from .diagnostics.optimizer import optimizer_or_objective as optimizer_or_objective
 from .diagnostics.tally import tally_mistakes as tally_mistakes
 from .figures.controls import choice as choice

@@ -84,3 +84,12 @@ def test_branches_over_raw_text():
 def test_bad_parts_are_named(parts, cause):
     with pytest.raises(ValueError, match=cause):
         lk.ablation(Ridge(), X, y, parts)
+
+
+def test_with_no_parts_each_column_is_one():
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame(rng.normal(size=(200, 3)), columns=["a", "b", "c"])
+    result = lk.ablation(Ridge(), table, table["b"] + rng.normal(0, 0.3, 200))
+    assert list(result.table.index) == ["a", "b", "c"] and "Most needed: b" in result.summary
+    with pytest.raises(ValueError, match="Name the parts"):
+        lk.ablation(Ridge(), rng.normal(size=(30, 500)), np.arange(30.0))

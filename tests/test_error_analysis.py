@@ -4,8 +4,11 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import stats
+from scipy.optimize import minimize
+from scipy.special import expit
 
 import lecturekit as lk
+from lecturekit import datasets, models
 
 
 def distance_from(best):
@@ -110,3 +113,65 @@ def test_a_tally_of_a_sample_of_regression_errors_and_of_no_mistakes():
     assert "Nothing to mend" in lk.tally_mistakes(y, y, ["a"] * 10).summary
     with pytest.raises(ValueError, match="row labels"):
         lk.tally_mistakes(y, predicted.reset_index(drop=True), ["a"] * 10)
+
+
+def test_the_harmful_kind_leads_and_with_even_shares_none_does():
+    led = []
+    for seed in range(20):
+        rng = np.random.default_rng(seed)
+        kinds = {"common": rng.random(1000) < 0.7, "rare": rng.random(1000) < 0.05}
+        wrong = rng.random(1000) < np.where(kinds["rare"], 0.82, 0.15)
+        result = lk.tally_mistakes(np.zeros(1000, int), wrong.astype(int), kinds)
+        assert result.leader == result.table.index[0] == "rare" and "rare" in result.summary
+        top = result.table.iloc[0]
+        assert top["excess"] == pytest.approx(wrong.mean() - wrong[~kinds["rare"]].mean())
+        assert top["base_rate"] == kinds["rare"].mean()
+        led.append(
+            lk.tally_mistakes(np.zeros(1000, int), wrong.astype(int), rng.choice(list("abcd"), 1000)).leader
+        )
+    assert led.count(None) >= 18
+
+
+def test_rounded_amounts_are_weighed_by_squared_error_and_many_classes_are_not():
+    rng = np.random.default_rng(0)
+    y, kinds = rng.integers(0, 100, 500), ["a", "b"] * 250
+    assert lk.tally_mistakes(y, (y + rng.normal(0, 9, 500)).round(), kinds).metric == "mean squared error"
+    guessed = np.where(rng.random(500) < 0.7, rng.permutation(y), y)
+    assert lk.tally_mistakes(y, guessed, kinds).metric == "error rate"
+    assert lk.tally_mistakes(y, guessed, kinds, squared=True).metric == "mean squared error"
+
+
+def test_one_score_for_all_rows_gets_no_interval():
+    y = np.arange(50)
+    result = lk.ceiling_analysis(
+        {"a": lambda v: v * (v > 9)}, y, {"a": y}, score=lambda a, b: np.mean(a == b)
+    )
+    assert result.table[["low", "high"]].isna().all(axis=None) and "interval" not in result.summary
+    assert result.picture().image.width > 0
+
+
+def test_training_losses_by_row_are_exact_unless_said_to_be_noisy():
+    ours = np.random.default_rng(0).normal(size=50)
+    given = ours, np.roll(ours, 1) - 0.05, lambda losses: losses, np.sum
+    assert lk.optimizer_or_objective(*given).verdict == "optimizer"
+    assert lk.optimizer_or_objective(*given, noisy_objective=True).verdict == "inconclusive"
+
+
+@pytest.mark.parametrize("scale", [1, 1e3, 1e6])
+def test_the_convergence_test_does_not_depend_on_the_scale_of_the_features(scale):
+    X, y = datasets.spambase()
+    Phi, y = np.column_stack([np.ones(800), X[:800] * np.r_[np.ones(56), scale]]), y[:800].to_numpy()
+
+    def J(theta):
+        return np.sum(np.logaddexp(0, Phi @ theta) - y * (Phi @ theta)) + theta[1:] @ theta[1:]
+
+    def gradient(theta):
+        return Phi.T @ (expit(Phi @ theta) - y) + 2 * np.r_[0, theta[1:]]
+
+    def blame(theta):
+        return lk.optimizer_or_objective(theta, 0 * theta, J, lambda found: found.any(), gradient=gradient)
+
+    stopped = minimize(J, np.zeros(58), jac=gradient, method="L-BFGS-B", options={"maxiter": 100}).x
+    best = models.logistic(X[:800], y, 1) / np.r_[np.ones(57), scale]
+    assert J(stopped) > 1.05 * J(best)
+    assert (blame(stopped).verdict, blame(best).verdict) == ("optimizer", "objective")

@@ -1,7 +1,7 @@
 """`lk.ablation`: what each part of a working system is worth."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -9,13 +9,17 @@ import pandas as pd
 from sklearn.dummy import DummyClassifier, DummyRegressor
 
 from lecturekit.diagnostics.finding import Finding, literal, ranked_bars
+from lecturekit.diagnostics.fitting import Fit
 from lecturekit.diagnostics.metrics import Metric
 from lecturekit.diagnostics.paired import mean_interval
-from lecturekit.diagnostics.problem import Fit, Problem, Trouble
+from lecturekit.diagnostics.problem import Problem, Trouble
 from lecturekit.diagnostics.removal import column_positions, step_path, without
+from lecturekit.diagnostics.splits import FOLDS
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+
+MOST_COLUMNS = 200
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -81,7 +85,7 @@ def _fits(
             guess,
             np.zeros((len(problem.y), 1)),
         )
-        yield from (Fit(estimator, X, s.first(len(s.train)), (s.validation,)) for s in problem.splits)
+        yield from (Fit(estimator, X, s.first(len(s.train)), s.validation) for s in problem.splits)
 
 
 def _resolve(problem: Problem, name: str, part: Any) -> tuple[list[int], list[str]]:
@@ -101,30 +105,45 @@ def ablation(
     estimator: Any,
     X: Any,
     y: Any,
-    parts: Mapping[str, Any] | list[str],
+    parts: Mapping[str, Any] | list[str] | None = None,
     metric: Any = None,
     cv: Any = None,
     groups: Any = None,
     n_jobs: int | None = None,
     random_state: int | None = 0,
+    *,
+    params: dict[str, Any] | None = None,
 ) -> Ablation:
     """Refit without each part, alone and cumulatively in the order given, on the same folds.
 
-    A part is a list of columns (names or positions) or the name of a pipeline step. With no feature left, the
-    model is a constant guess. The other arguments are as for `diagnose`.
+    A part is a list of columns (names or positions) or the name of a pipeline step. By default each column is one.
+    With no feature left, the model is a constant guess. The other arguments are as for `diagnose`.
     """
-    problem = Problem(estimator, X, y, metric, cv, groups, random_state)
+    problem = Problem(estimator, X, y, metric, cv, groups, random_state, n_jobs, params)
     if isinstance(problem.X, list) and isinstance(problem.X[0], list | tuple):
         problem.X = np.asarray(problem.X)
+    if parts is None:
+        if len(getattr(problem.X, "shape", ())) != 2 or problem.X.shape[1] > MOST_COLUMNS:
+            raise ValueError(
+                f"Name the parts: each column is taken only for a table of up to {MOST_COLUMNS}."
+            )
+        names: Any = getattr(problem.X, "columns", range(problem.X.shape[1]))
+        parts = {name: [name] for name in names}
     parts = parts if isinstance(parts, Mapping) else {name: name for name in parts}
     if not parts:
         raise ValueError("parts is empty; name at least one group of columns or one step.")
     resolved = [_resolve(problem, name, part) for name, part in parts.items()]
     runs = [tuple(range(count)) for count in range(len(parts) + 1)]
     removals = list(dict.fromkeys(runs + [(k,) for k in range(len(parts))]))
-    errors, trouble = problem.errors(
-        _fits(problem, resolved, removals), len(removals) * len(problem.splits), n_jobs
-    )
+    if len(problem.splits) == 1:  # One score has no spread, so the validation rows are scored in parts.
+        (only,) = problem.splits
+        problem.splits = [
+            replace(only, validation=only.validation[k::FOLDS])
+            for k in range(min(FOLDS, len(only.validation)))
+        ]
+    fitted = problem.fit_all(_fits(problem, resolved, removals), len(removals) * len(problem.splits))
+    problem.settle(fitted)
+    errors, trouble = problem.metric.errors(np.array([each.score for each in fitted])), Trouble.of(fitted)
     error = dict(zip(removals, errors.reshape(len(removals), -1)))
     if np.isnan(error[()]).any():
         raise ValueError(f"The whole system does not fit on every fold: {trouble.sentences()[0]}")

@@ -93,7 +93,7 @@ class Ceilings(Finding):
                 else ""
             )
             lines[1] += f" A perfect {self.bottleneck} stage adds the most: {best['gain']:.2g}{spread}."
-        for name in self.table.index[self.table["alone_high"] < 0]:
+        for name in self.table.index[self.table["alone_high"].fillna(self.table["alone"]) < 0]:
             lines.append(f"A perfect {name} stage alone makes things worse: later stages rely on its habits.")
         return "\n".join(lines)
 
@@ -135,7 +135,7 @@ def ceiling_analysis(
     `stages` maps names to functions, in order, each working on all the examples at once. A function gets the
     output of the stage before it; or, if its parameters are named after earlier stages or `inputs`, those.
     `truth` maps a stage to its correct output, and must have the last. `score(truth, output)` is higher for
-    better, accuracy by default. If it returns a value for each example, the gains get intervals.
+    better, accuracy by default. If it returns a value for each example, the gains get intervals, and otherwise NaN.
     """
     pipeline = Stages(stages, inputs, truth)
     *_, last = stages

@@ -1,13 +1,16 @@
 """Measure a learning curve, with the uncertainty of each point."""
 
+from itertools import chain
+
 import numpy as np
 import pandas as pd
 
-from lecturekit.diagnostics.problem import Fit, Problem, Trouble
+from lecturekit.diagnostics.fitting import Fit, Fitted
+from lecturekit.diagnostics.problem import Problem, Trouble
+from lecturekit.diagnostics.uncertainty import estimate
 
 SHARES = np.geomspace(0.1, 1, 6)
 _FEWEST_TRAINING_ROWS = 8
-_MOST_TRAINING_ROWS_SCORED = 10_000
 
 
 def _shares(problem: Problem) -> np.ndarray:
@@ -18,40 +21,43 @@ def _shares(problem: Problem) -> np.ndarray:
     return counts[counts > 0] / shortest
 
 
-def learning_curve(problem: Problem, n_jobs: int | None) -> tuple[pd.DataFrame, Trouble, bool]:
-    """The curve, what went wrong on the way, and whether every fit at the full size succeeded."""
-    shares = _shares(problem)
-    sizes = np.array([[round(share * len(split.train)) for split in problem.splits] for share in shares])
-    fits = (
-        Fit(problem.estimator, problem.X, rows, (rows[-_MOST_TRAINING_ROWS_SCORED:], split.validation))
-        for counts in sizes
-        for split, count in zip(problem.splits, counts)
-        for rows in [split.first(count)]
+def learning_curve(problem: Problem, first: list[Fitted]) -> tuple[pd.DataFrame, Trouble, list[Fitted]]:
+    """The curve, what went wrong on the way, and the results at the full size, of which `first` are done."""
+    shares, splits = _shares(problem), problem.splits
+    sizes = np.array([[round(share * len(split.train)) for split in splits] for share in shares])
+    smaller = (
+        Fit(problem.estimator, problem.X, split.first(count), split.validation, score_training=True)
+        for counts in sizes[:-1]
+        for split, count in zip(splits, counts)
     )
-    errors, trouble = problem.errors(fits, sizes.size, n_jobs)
+    fitted = problem.fit_all(chain(smaller, problem.full_fits(splits[len(first) :])), sizes.size - len(first))
+    fitted[sizes[:-1].size : sizes[:-1].size] = first
+    problem.settle(fitted)
+    scores = np.array([[each.training_score, each.score] for each in fitted])
+    errors = problem.metric.errors(scores)
     train, validation = (pd.DataFrame(side.reshape(sizes.shape)) for side in errors.T)
-    share = problem.validation_share
+    full, level = fitted[-len(splits) :], validation.mean(axis=1)
+    usable = [each for each in full if not each.failure]
+    # The uncertainty is measured at the full size, and taken to grow with the error as it does for its kind.
+    power = 0.5 if problem.classifier else 1
+    se = estimate(problem, usable).se if usable else 0
+    validation_se = se * (level / level.iloc[-1]).abs().replace(np.inf, 1).fillna(1) ** power
     # Folds share their training rows, so the spread of their training errors hides most of its uncertainty.
     # It is taken to be that of a validation error of the same size on as many rows.
-    validation_se = validation.std(axis=1).fillna(0) * np.sqrt(share)
-    scale = (train.mean(axis=1) / validation.mean(axis=1)).fillna(0).clip(0, 1)
-    train_se = np.maximum(
-        validation_se * scale ** (0.5 if problem.classifier else 1), train.std(axis=1).fillna(0)
-    )
-    if problem.metric.name == "error rate":
-        # Five folds can agree by luck, and a run of no mistakes is not proof of none.
-        rows = np.mean([len(split.validation) for split in problem.splits]) / share
-        rate = (validation.mean(axis=1) * rows + 1) / (rows + 2)
+    scale = (train.mean(axis=1) / level).fillna(0).clip(0, 1)
+    train_se = np.maximum(validation_se * scale**power, train.std(axis=1).fillna(0))
+    if problem.metric.name == "error rate":  # A run of no mistakes is not proof of none.
+        rows = len(np.unique(np.concatenate([split.validation for split in splits])))
+        rate = (level * rows + 1) / (rows + 2)
         validation_se = np.maximum(validation_se, np.sqrt(rate * (1 - rate) / rows))
     curve = pd.DataFrame(
         {
             "size": sizes.mean(axis=1).round().astype(int),
             "train": train.mean(axis=1),
-            "validation": validation.mean(axis=1),
+            "validation": level,
             "train_se": train_se,
             "validation_se": validation_se,
             "fits": validation.count(axis=1),
         }
     )
-    complete = bool(curve["fits"].iloc[-1] == len(problem.splits))
-    return curve[curve["fits"] > 0].reset_index(drop=True), trouble, complete
+    return curve[curve["fits"] > 0].reset_index(drop=True), Trouble.of(fitted), full

@@ -2,7 +2,7 @@
 
 import sys
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any
 
 from tqdm import tqdm
@@ -29,10 +29,15 @@ class Finding(ABC):
     def _figsize(self) -> tuple[float, float]:
         return 7.5, 4.0
 
+    @property
+    def _drawing(self) -> Callable[..., None]:
+        """What draws the whole picture, which may have more panels than one."""
+        return self.draw
+
     def picture(self) -> "Picture":
         from lecturekit.figures.live import LiveFigure
 
-        return LiveFigure(self.draw, {}, self._figsize)()
+        return LiveFigure(self._drawing, {}, self._figsize)()
 
     def __repr__(self) -> str:
         return self.summary
@@ -42,8 +47,8 @@ class Finding(ABC):
         show(notice(*self.summary.partition("\n")[::2]))
 
 
-def rounded(value: float) -> str:
-    return f"{value:,.0f}" if abs(value) >= 999.5 else f"{value:.3g}"
+def rounded(value: float, digits: int = 3) -> str:
+    return f"{value:,.0f}" if abs(value) >= 10**digits - 0.5 else f"{value + 0.0:.{digits}g}"
 
 
 def with_progress(items: Iterable[Any], total: int, unit: str) -> Iterable[Any]:

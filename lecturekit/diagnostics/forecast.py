@@ -32,7 +32,9 @@ class Forecast:
     gain: float
 
 
-def forecast(curve: pd.DataFrame, times: float, constants: Constants = FITTED) -> Forecast:
+def forecast(
+    curve: pd.DataFrame, times: float, constants: Constants = FITTED, worst: float = np.inf
+) -> Forecast:
     """The smaller of two gains: what the curve's trend promises, and what there is room for."""
     size, train, validation = (curve[column].to_numpy(float) for column in ("size", "train", "validation"))
     se = float(curve["validation_se"].iloc[-1])
@@ -57,4 +59,4 @@ def forecast(curve: pd.DataFrame, times: float, constants: Constants = FITTED) -
     error = today * (1 - gain)
     noise = constants.width_from_noise * min(se / today, 1)
     factor = float(np.exp(np.linalg.norm([noise, constants.width_from_gain * gain, constants.least_width])))
-    return Forecast(error + zero, error / factor + zero, error * factor + zero, gain)
+    return Forecast(error + zero, error / factor + zero, min(error * factor + zero, worst), gain)

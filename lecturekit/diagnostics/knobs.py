@@ -1,11 +1,13 @@
 """Which parameter of an estimator sets how flexible it is, and which way to turn it."""
 
 from collections.abc import Iterator
-from typing import Any
+from numbers import Real
+from typing import Any, NamedTuple
 
 import numpy as np
 from sklearn.pipeline import Pipeline
-from sklearn.preprocessing import StandardScaler
+
+from lecturekit.diagnostics.fitting import is_search
 
 # For each parameter, the direction that regularizes more. An estimator's own are named in this order.
 _TIGHTENS = {
@@ -13,14 +15,14 @@ _TIGHTENS = {
     "alpha": "up",
     "lam": "up",
     "n_neighbors": "up",
+    "learning_rate": "down",
+    "min_samples_leaf": "up",
     "max_depth": "down",
     "max_leaf_nodes": "down",
-    "min_samples_leaf": "up",
     "gamma": "down",
     "var_smoothing": "up",
     "reg_param": "up",
     "degree": "down",
-    "hidden_layer_sizes": "down",
 }
 # The same names where they mean something else: a quantile, a margin for splitting, an unused kernel option.
 _OTHER_MEANING = {
@@ -61,37 +63,85 @@ def _applies(name: str, part: Any, tighten: bool) -> bool:
         name == "degree" and kernel not in (None, "poly")
     ):
         return False
-    if name == "max_leaf_nodes":
+    if name == "max_depth" and parameters.get("max_leaf_nodes"):
         return parameters[name] is not None
     return tighten or name not in _LOOSEST or str(parameters[name]) not in (str(_LOOSEST[name]), "0.0")
 
 
-def knobs(estimator: Any, tighten: bool) -> list[str]:
-    """Such as "`svc__C` down from 1.0". A parameter that a search tunes is named with its range."""
+class Turn(NamedTuple):
+    """One new setting. `key` is for `set_params`, on the estimator inside a search."""
+
+    name: str
+    detail: str
+    key: str
+    value: Any
+
+
+def _steps(name: str, value: Any, up: bool) -> list[Any]:
+    """A moderate step and then a bold one, in one direction."""
+    if name == "max_depth" and value is None:
+        return [] if up else [4]
+    if isinstance(value, bool) or not isinstance(value, int | float | np.number):
+        return []
+    value = np.asarray(value).item()
+    if name == "degree":
+        return [int(value) + 1] if up else [int(value) - 1] * (value > 1)
+    if name in ("max_depth", "max_leaf_nodes"):
+        return [2 * int(value)] if up else [int(value) // 2] * (value >= 4)
+    if name in ("n_neighbors", "min_samples_leaf") and isinstance(value, int):
+        return (
+            [max(3 * int(value), 5), 10 * int(value) + 10] if up else [max(int(value) // 3, 1)] * (value > 1)
+        )
+    if name in ("var_smoothing", "reg_param"):
+        return [1e-3, 0.1] if up and value < 1e-3 else [float(value) * (0.01, 3)[up]]
+    factors = (10, 300) if name != "learning_rate" else (2.5,)
+    return [float(f"{float(value or 0.1) * (factor if up else 1 / factor):.2g}") for factor in factors]
+
+
+def turns(estimator: Any) -> list[Turn]:
+    """Each knob both ways: the moderate steps first. A search's are turned past the ends of its range."""
     grids = getattr(estimator, "param_grid", None) or getattr(estimator, "param_distributions", None) or []
-    searched = {
-        f"estimator__{name}" for grid in ([grids] if isinstance(grids, dict) else grids) for name in grid
+    ranges = {
+        key: values
+        for grid in ([grids] if isinstance(grids, dict) else grids)
+        for key, values in grid.items()
     }
-    found = []
-    for prefix, part in _parts(estimator):
-        for name, direction in _TIGHTENS.items():
-            direction = direction if tighten else {"up": "down", "down": "up"}[direction]
-            if prefix + name in searched:
-                found.append(
-                    f"extend the search's range for `{(prefix + name).removeprefix('estimator__')}` {direction}"
-                )
-            elif _applies(name, part, tighten):
-                found.append(f"`{prefix}{name}` {direction} from {part.get_params(deep=False)[name]!r}")
-    return found[:2]
+    found: list[tuple[int, Turn]] = []
+    for prefix, part in _parts(estimator.estimator if is_search(estimator) else estimator):
+        for name, tightens in _TIGHTENS.items():
+            for tighten in (True, False) if prefix + name in ranges or not ranges else ():
+                up = (tightens == "up") == tighten
+                if prefix + name in ranges:
+                    given = ranges[prefix + name]
+                    ends = [
+                        each
+                        for each in (given.support() if hasattr(given, "support") else given)
+                        if isinstance(each, Real)
+                    ]
+                    now, whose = (max if up else min)(ends, default=""), "the search's "
+                elif _applies(name, part, tighten):
+                    now, whose = part.get_params(deep=False)[name], ""
+                else:
+                    continue
+                for boldness, value in enumerate(_steps(name, now, up)):
+                    detail = f"`{prefix}{name}` from {whose}{now} to {value}"
+                    found.append(
+                        (
+                            boldness,
+                            Turn(
+                                f"{'more' if tighten else 'less'} regularization",
+                                detail,
+                                prefix + name,
+                                value,
+                            ),
+                        )
+                    )
+    return [turn for _, turn in sorted(found, key=lambda each: each[0])]
 
 
-def penalty_is_slight(estimator: Any) -> bool:
-    """On standardized features the losses of m rows weigh about m, so a λ of 1 or less hardly holds them back."""
-    if not isinstance(estimator, Pipeline) or len(estimator) < 2 or not hasattr(estimator[-2], "get_params"):
-        return False
-    feeder, model = estimator[-2], estimator[-1]
-    scaled = any(isinstance(step, StandardScaler) for step in (feeder, *feeder.get_params().values()))
-    if not scaled or type(model).__name__ not in ("Ridge", "RidgeClassifier", "LogisticRegression"):
-        return False
-    C: Any = getattr(model, "C", "deprecated")
-    return bool(np.max(model.alpha if isinstance(C, str) else 1 / C) <= 1)
+def fits_by_construction(estimator: Any) -> bool:
+    """A forest of full-grown trees has a low training error whatever the data."""
+    model = next(_parts(estimator))[1]
+    return type(model).__name__.startswith(("RandomForest", "ExtraTrees", "Bagging")) and not getattr(
+        model, "max_depth", None
+    )

@@ -1,7 +1,9 @@
 """Turn any scikit-learn scorer into an error with a name, for which lower is better."""
 
 import inspect
-from dataclasses import dataclass
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -9,49 +11,109 @@ from sklearn.metrics import get_scorer, get_scorer_names
 
 from lecturekit.diagnostics.finding import rounded
 
-_NAMES = {"accuracy": "error rate", "balanced_accuracy": "balanced error rate", "r2": "1 − R²"}
+_ERRORS = {"accuracy": "error rate", "balanced_accuracy": "balanced error rate"}
+_SCORES = {"r2": "R²", "roc_auc": "AUC", "f1": "F1"}
+_SPOKEN = {
+    "auc": "roc_auc",
+    "r²": "r2",
+    "mae": "neg_mean_absolute_error",
+    "rmse": "neg_root_mean_squared_error",
+}
+_SPOKEN |= {"mse": "neg_mean_squared_error"}
+# Scores that can fall below zero, so that their error has no upper limit.
+_UNBOUNDED = re.compile(r"r2|d2_|explained_variance|matthews|kappa|adjusted|score$")
 
 
-def _accuracy(model: Any, X: Any, y: np.ndarray) -> float:
-    return float((np.reshape(model.predict(X), y.shape) == y).reshape(len(y), -1).all(axis=1).mean())
+def _mistakes(y: np.ndarray, predicted: np.ndarray) -> np.ndarray:
+    return (np.reshape(predicted, y.shape) != y).reshape(len(y), -1).any(axis=1).astype(float)
 
 
-def _minus_squared_error(model: Any, X: Any, y: np.ndarray) -> float:
-    return -float(np.mean((np.reshape(model.predict(X), y.shape) - y.astype(float)) ** 2))
+def _powers(power: int) -> Callable[[np.ndarray, np.ndarray], np.ndarray]:
+    return lambda y, predicted: (
+        (abs(np.reshape(predicted, y.shape) - y.astype(float)) ** power).reshape(len(y), -1).mean(axis=1)
+    )
 
 
-# scikit-learn's scorers check the labels on every call, which can take longer than a quick model's fit.
-_PLAIN = {"accuracy": _accuracy, "neg_mean_squared_error": _minus_squared_error}
+# These are means of a loss for each row. scikit-learn's scorers check the labels on every call, which can take
+# longer than a quick model's fit.
+ROW_LOSSES = {
+    "accuracy": _mistakes,
+    "neg_mean_squared_error": _powers(2),
+    "neg_mean_absolute_error": _powers(1),
+}
 
 
 @dataclass(frozen=True)
 class Metric:
-    """The error is `best` minus the scorer's score. Where `best` is None, the scores must tell."""
+    """The error is `best` minus the scorer's score. Where `best` is None, the scores must tell.
+
+    `reads` are the methods whose outputs decide the score. It is empty for a scorer that may look at anything.
+    """
 
     scorer: Any
     label: str
     best: float | None
+    reads: tuple[str, ...] = ()
+    by_row: bool = False
 
-    def settled(self, scores: np.ndarray) -> "Metric":
+    def score(self, model: Any, X: Any, y: np.ndarray, **params: Any) -> float:
+        if self.by_row:
+            return (self.best or 0) - float(ROW_LOSSES[self.label](y, model.predict(X)).mean())
+        return float(self.scorer(model, X, y, **params))
+
+    def settled(self, scores: Any) -> "Metric":
         if self.best is not None and not np.nanmax(scores) > self.best + 1e-9:
             return self
-        return Metric(self.scorer, self.label, 1 if 0 < np.nanmax(scores) <= 1 + 1e-9 else 0)
+        return replace(self, best=1 if 0 < np.nanmax(scores) <= 1 + 1e-9 else 0)
 
-    def errors(self, scores: np.ndarray) -> np.ndarray:
-        return (self.settled(scores).best or 0) - scores
+    def errors(self, scores: Any) -> Any:
+        return (self.best or 0) - scores
+
+    @property
+    def is_score(self) -> bool:
+        """In its own unit, higher is better."""
+        return not self.label.startswith("neg_")
+
+    @property
+    def unit(self) -> str:
+        return _SCORES.get(self.label, self.label.removeprefix("neg_").replace("_", " "))
+
+    def in_own_unit(self, error: Any) -> Any:
+        """And back again."""
+        return (self.best or 0) - error if self.is_score else error
 
     @property
     def name(self) -> str:
-        if self.label.startswith("neg_"):
-            return self.label.removeprefix("neg_").replace("_", " ")
-        return _NAMES.get(self.label, f"1 − {self.label}") if self.best else f"minus {self.label}"
+        if not self.is_score:
+            return self.unit
+        spelled = "R²" if self.label == "r2" else self.label
+        return _ERRORS.get(self.label, f"1 − {spelled}") if self.best else f"minus {self.label}"
+
+    @property
+    def worst(self) -> float:
+        return 1 if self.best and not _UNBOUNDED.search(self.label) else np.inf
+
+    @property
+    def is_rate(self) -> bool:
+        return self.label in _ERRORS
 
     def format_axis(self, axis: Any) -> None:
-        if self.name.endswith("error rate"):
+        if self.is_rate:
             axis.set_major_formatter(lambda error, _: f"{100 * error:g}%")
 
-    def show(self, error: float) -> str:
-        return f"{error:.1%}" if self.name.endswith("error rate") else rounded(error)
+    def show(self, value: float) -> str:
+        return f"{value:.1%}" if self.is_rate else rounded(value)
+
+    def show_gain(self, gain: Any) -> str:
+        return f"{100 * gain:.1f}" if self.is_rate else rounded(gain, 2 + (abs(gain) >= 99.5))
+
+
+def spoken_aim(aim: str) -> tuple[str | None, float]:
+    """The metric and the number in a phrase such as "AUC 0.80" or "accuracy 95%"."""
+    if not (found := re.fullmatch(r"\s*(.*?)[\s:=]*?(?:^|[\s:=])(-?[\d,]*\.?\d+)\s*(%?)\s*", aim)):
+        raise ValueError(f'aim must be a number, or a metric and a number such as "AUC 0.80", not {aim!r}.')
+    name = found[1].strip().lower().replace(" ", "_")
+    return _SPOKEN.get(name, name) or None, float(found[2].replace(",", "")) / (100 if found[3] else 1)
 
 
 def as_metric(metric: Any, classifier: bool) -> Metric:
@@ -59,15 +121,21 @@ def as_metric(metric: Any, classifier: bool) -> Metric:
         raise ValueError("metric='accuracy' needs a classifier, and this estimator is not one.")
     metric = metric or ("accuracy" if classifier else "neg_mean_squared_error")
     if isinstance(metric, str):
-        metric = f"neg_{metric}" if f"neg_{metric}" in get_scorer_names() else metric
-        if metric not in get_scorer_names():
+        label = f"neg_{metric}" if f"neg_{metric}" in get_scorer_names() else metric
+        if label not in get_scorer_names():
             raise ValueError(f"{metric!r} is not a metric; sklearn.metrics.get_scorer_names() lists them.")
-        return Metric(_PLAIN.get(metric) or get_scorer(metric), metric, 0 if metric.startswith("neg_") else 1)
+        best = 0 if label.startswith("neg_") else 1
+        return replace(
+            as_metric(get_scorer(label), classifier), label=label, best=best, by_row=label in ROW_LOSSES
+        )
     if not callable(metric):
         raise TypeError(f"metric must be a scorer or the name of one, not a {type(metric).__name__}.")
     label = getattr(getattr(metric, "_score_func", metric), "__name__", "score").removesuffix("_score")
     if hasattr(metric, "_sign"):
-        return Metric(metric, f"neg_{label}", 0) if metric._sign < 0 else Metric(metric, label, 1)
+        reads = tuple(map(str, np.atleast_1d(getattr(metric, "_response_method", ()))))
+        return (
+            Metric(metric, f"neg_{label}", 0, reads) if metric._sign < 0 else Metric(metric, label, 1, reads)
+        )
     try:
         inspect.signature(metric).bind("estimator", "X", "y")
     except TypeError:

@@ -1,36 +1,28 @@
 """Check what the user handed in, and fit copies of their estimator on parts of it."""
 
-import threading
-import warnings
+import copy
 from collections import Counter
-from collections.abc import Iterable
-from contextlib import nullcontext
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from numbers import Integral
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from joblib.parallel import get_active_backend
+from sklearn import get_config
 from sklearn.base import clone, is_classifier
-from sklearn.model_selection import BaseCrossValidator
-from sklearn.utils import _safe_indexing, get_tags, indexable
+from sklearn.pipeline import Pipeline
+from sklearn.utils import indexable
 from sklearn.utils.parallel import Parallel, delayed
 
+from lecturekit.diagnostics.columns import TextNumbers, as_table, text_numbers
 from lecturekit.diagnostics.finding import with_progress
+from lecturekit.diagnostics.fitting import Fit, Fitted, consumes, is_pairwise, is_search, run, scorer_takes
 from lecturekit.diagnostics.metrics import Metric, as_metric
 from lecturekit.diagnostics.splits import FOLDS, Split, make_splits, seeded_splitter
 
-FEWEST_ROWS = 20
-
-
-@dataclass(frozen=True)
-class Fit:
-    """Fit `estimator` on the `train` rows of `X`, and score it on each set of rows in `scored`."""
-
-    estimator: Any
-    X: Any
-    train: np.ndarray
-    scored: tuple[np.ndarray, ...]
+FEWEST_ROWS, _ENOUGH_VALIDATION_ROWS, _ENOUGH_OF_A_CLASS, _STRETCHES = 20, 4000, 400, 30
 
 
 @dataclass(frozen=True)
@@ -41,6 +33,12 @@ class Trouble:
     failed: int
     first_error: str | None
     warned: tuple[tuple[str, int], ...]
+
+    @classmethod
+    def of(cls, fitted: Sequence[Fitted]) -> "Trouble":
+        failures = [each.failure for each in fitted if each.failure]
+        commonest = tuple(Counter(warning for each in fitted for warning in each.warned).most_common())
+        return cls(len(fitted), len(failures), next(iter(failures), None), commonest)
 
     def sentences(self) -> list[str]:
         failures = [f"{self.failed} of {self.fits} fits failed, the first with {self.first_error}"] * bool(
@@ -77,37 +75,44 @@ def _check_rows(X: Any, y: Any, groups: Any) -> None:
         )
 
 
-def _first_line(kind: type, message: Any) -> str:
-    return f"{kind.__name__}: {str(message).strip().partition(chr(10))[0].rstrip('.:')}."
+def _own_scoring(estimator: Any) -> Any:
+    """What a search is itself tuned for."""
+    if isinstance(estimator, Pipeline):
+        return _own_scoring(estimator[-1])
+    scoring = estimator.scoring if is_search(estimator) else None
+    if isinstance(scoring, dict | list | tuple | set):
+        chosen = estimator.refit if isinstance(estimator.refit, str) else None
+        return scoring.get(chosen) if isinstance(scoring, dict) else chosen
+    return scoring
 
 
-def _run(fit: Fit, y: Any, groups: Any, scorer: Any) -> tuple[list[float], str | None, list[str]]:
-    def part(rows: np.ndarray) -> tuple[Any, Any]:
-        X = _safe_indexing(fit.X, rows)
-        return _safe_indexing(X, fit.train, axis=1) if pairwise else X, _safe_indexing(y, rows)
-
-    pairwise = hasattr(fit.estimator, "__sklearn_tags__") and get_tags(fit.estimator).input_tags.pairwise
-    inner = getattr(fit.estimator, "cv", None)
-    by_group = (
-        groups is not None and isinstance(inner, BaseCrossValidator) and "Group" in type(inner).__name__
-    )
-    # Catching warnings is not safe from a worker's thread; there they are shown as usual.
-    in_main = threading.current_thread() is threading.main_thread()
-    with warnings.catch_warnings(record=True, action="always") if in_main else nullcontext([]) as caught:
-        try:
-            model = clone(fit.estimator)
-            model.fit(*part(fit.train), **({"groups": groups[fit.train]} if by_group else {}))
-            scores, failure = [float(scorer(model, *part(rows))) for rows in fit.scored], None
-            if not np.isfinite(scores).all():
-                raise ValueError("the metric is not a finite number on this fold")
-        except Exception as error:
-            scores, failure = [np.nan] * len(fit.scored), _first_line(type(error), error)
-    return scores, failure, sorted({_first_line(w.category, w.message) for w in caught or []})
+def _labels(y: Any, classifier: bool) -> np.ndarray:
+    labels = np.asarray(y)
+    if labels.ndim == 2 and labels.shape[1] == 1:
+        labels = labels.ravel()
+    if labels.dtype == object:
+        labels = np.asarray(pd.DataFrame(labels).infer_objects()).reshape(labels.shape)
+    if not classifier and labels.ndim == 1 and labels.dtype.kind in "OU":
+        column = pd.Series(labels, getattr(y, "index", None) if hasattr(y, "iloc") else None)
+        if found := text_numbers(getattr(y, "name", None) or "y", column):
+            raise ValueError(f"The label {found}; make it numbers first.")
+    return labels
 
 
 class Problem:
+    """`params` go to `fit`, as in `cross_val_score`. `table` is X as a DataFrame, where it can be one."""
+
     def __init__(
-        self, estimator: Any, X: Any, y: Any, metric: Any, cv: Any, groups: Any, random_state: int | None
+        self,
+        estimator: Any,
+        X: Any,
+        y: Any,
+        metric: Any,
+        cv: Any,
+        groups: Any,
+        random_state: int | None,
+        n_jobs: int | None = None,
+        params: dict[str, Any] | None = None,
     ) -> None:
         if isinstance(estimator, type):
             raise TypeError(f"Pass an instance, {estimator.__name__}(), not the class {estimator.__name__}.")
@@ -117,26 +122,55 @@ class Problem:
             )
         if y is None:
             raise ValueError("y is None, and these diagnostics need labels.")
+        self.params, self.n_jobs = dict(params or {}), n_jobs
+        groups = self.params.pop("groups", groups)
         _check_rows(X, y, groups)
         if not isinstance(random_state, Integral | None):
             raise TypeError("random_state must be a whole number, or None for a different result each time.")
-        seed = int(np.random.default_rng(random_state).integers(2**31))
-        self.estimator, self.X, self.y = _seeded(estimator, seed), indexable(X)[0], np.asarray(y)
-        if self.y.ndim == 2 and self.y.shape[1] == 1:
-            self.y = self.y.ravel()
-        if self.y.dtype == object:
-            self.y = np.asarray(pd.DataFrame(self.y).infer_objects()).reshape(self.y.shape)
-        self.groups = None if groups is None else pd.factorize(np.asarray(groups))[0]
+        self.seed = int(np.random.default_rng(random_state).integers(2**31))
         self.classifier = hasattr(estimator, "__sklearn_tags__") and is_classifier(estimator)
-        self.metric: Metric = as_metric(metric, self.classifier)
+        self.estimator, self.X, self.y = (
+            _seeded(estimator, self.seed),
+            indexable(X)[0],
+            _labels(y, self.classifier),
+        )
+        self.pairwise = is_pairwise(self.estimator)
+        self.table = None if self.pairwise else as_table(self.X)
+        self.metric = self._routed(
+            as_metric(metric or _own_scoring(estimator), self.classifier), metric is None
+        )
         self.classes = pd.factorize(self.y)[0] if self.classifier and self.y.ndim == 1 else None
-        folds = FOLDS if self.groups is None else min(FOLDS, max(self.groups.max() + 1, 2))
         if self.classes is not None:
             self._check_classes(np.bincount(self.classes))
-            if self.metric.label != "accuracy":  # Most other metrics need every class in every fold.
-                folds = min(folds, max(np.bincount(self.classes).min(), 2))
+        self.two_classes = self.classes is not None and bool(self.classes.max() == 1)
+        self.split_was_chosen = groups is not None or not isinstance(cv, Integral | None)
+        self._split(cv, None if groups is None else pd.factorize(np.asarray(groups))[0])
+
+    def _routed(self, metric: Metric, by_default: bool) -> Metric:
+        """With metadata routing, a score may be weighted, and then it needs more than the model's outputs."""
+        if (
+            get_config()["enable_metadata_routing"]
+            and by_default
+            and "sample_weight" in self.params
+            and consumes(self.estimator, "score", "sample_weight")
+        ):
+            metric = replace(
+                metric, scorer=copy.deepcopy(metric.scorer).set_score_request(sample_weight=True)
+            )
+        self.scoring_params = {
+            name: value for name, value in self.params.items() if scorer_takes(metric, name)
+        }
+        return replace(metric, reads=(), by_row=False) if self.scoring_params else metric
+
+    def _split(self, cv: Any, groups: np.ndarray | None) -> None:
+        folds = FOLDS if groups is None else min(FOLDS, max(groups.max() + 1, 2))
+        if (
+            self.classes is not None and self.metric.label != "accuracy"
+        ):  # Most need every class in every fold.
+            folds = min(folds, max(np.bincount(self.classes).min(), 2))
+        self.cv, self.groups = cv, groups
         self.splits: list[Split] = make_splits(
-            self.X, self.y, self.classes, self.groups, cv, int(folds), seed
+            self.X, self.y, self.classes, groups, cv, int(folds), self.seed
         )
 
     def _check_classes(self, counts: np.ndarray) -> None:
@@ -145,24 +179,74 @@ class Problem:
         if self.y.dtype.kind == "f" and (self.y % 1).any():
             raise ValueError("y holds continuous values, but the estimator is a classifier.")
 
-    @property
-    def validation_share(self) -> float:
-        """One fold's share of all the rows that are ever validated on."""
-        used = np.zeros(len(self.y), bool)
-        for split in self.splits:
-            used[split.validation] = True
-        return float(np.mean([len(split.validation) for split in self.splits]) / used.sum())
+    def grouped(self, groups: np.ndarray) -> "Problem":
+        other = copy.copy(self)
+        other._split(self.cv and min(self.cv, groups.max() + 1), groups)
+        return other
 
-    def errors(self, fits: Iterable[Fit], count: int, n_jobs: int | None) -> tuple[np.ndarray, Trouble]:
-        """A row of errors for each fit, NaN where it failed."""
-        jobs = (delayed(_run)(fit, self.y, self.groups, self.metric.scorer) for fit in fits)
-        running = Parallel(n_jobs=n_jobs, return_as="generator")(jobs)
-        scores, outcomes, warned = zip(*with_progress(running, count, "fit"))
-        failures = [failure for failure in outcomes if failure]
-        if len(failures) == count:
-            raise ValueError(f"All {count} fits failed, the first with {failures[0]}")
-        self.metric = self.metric.settled(np.array(scores))
-        commonest = tuple(Counter(warning for each in warned for warning in each).most_common())
-        return self.metric.errors(np.array(scores)), Trouble(
-            count, len(failures), next(iter(failures), None), commonest
+    def on(self, splits: list[Split]) -> "Problem":
+        other = copy.copy(self)
+        other.splits = splits
+        return other
+
+    @property
+    def params_suit_any_model(self) -> bool:
+        """There are none, or only weights, which any model's last step can be given."""
+        routing = get_config()["enable_metadata_routing"] and (self.params or self.groups is not None)
+        return (
+            not routing
+            and len(self.params) <= 1
+            and all(name.endswith("sample_weight") for name in self.params)
+        )
+
+    @property
+    def independent_rows(self) -> bool:
+        return self.groups is None and not self.splits[0].in_time_order
+
+    def units(self, most: int | None = None) -> np.ndarray:
+        """For each row, the unit whose errors are independent of other units': its group, its stretch of time,
+        or itself. With `most`, units are dealt into that many blocks, with the classes spread evenly."""
+        m = len(self.y)
+        if self.splits[0].in_time_order:
+            in_order = pd.unique(np.concatenate([split.validation for split in self.splits]))
+            units = np.zeros(m, int)
+            units[in_order] = np.arange(len(in_order)) * (most or _STRETCHES) // len(in_order)
+            return units
+        if most is None:
+            return np.arange(m) if self.groups is None else self.groups
+        rng = np.random.default_rng(0)
+        if self.groups is not None:
+            return rng.permutation(self.groups.max() + 1)[self.groups] % most
+        return np.argsort(np.argsort(rng.random(m) + (0 if self.classes is None else self.classes))) % most
+
+    def enough(self, splits: list[Split]) -> list[Split]:
+        """The first few, where those validate on so many rows that more would add little."""
+        rows = np.cumsum([len(split.validation) for split in splits])
+        rarest = 1 if self.classes is None else np.bincount(self.classes).min() / len(self.y)
+        wanted = max(_ENOUGH_VALIDATION_ROWS, min(_ENOUGH_OF_A_CLASS / rarest, 20_000))
+        return splits if splits[0].in_time_order else splits[: np.searchsorted(rows, wanted) + 1]
+
+    def numbers_as_text(self) -> list[TextNumbers]:
+        columns = self.X.items() if isinstance(self.X, pd.DataFrame) and self.X.columns.is_unique else ()
+        return [found for name, column in columns if (found := text_numbers(name, column))]
+
+    def full_fits(self, splits: Sequence[Split]) -> list[Fit]:
+        cut = [name for name in ("predict_proba", "decision_function") if hasattr(self.estimator, name)][:1]
+        keep = ("predict", *cut * self.two_classes)
+        return [Fit(self.estimator, self.X, s.first(len(s.train)), s.validation, True, keep) for s in splits]
+
+    def fit_all(self, fits: Iterable[Fit], count: int | None = None, quiet: bool = False) -> list[Fitted]:
+        """`count` is needed if `fits` has no length."""
+        jobs = (delayed(run)(fit, self.y, self.groups, self.params, self.metric) for fit in fits)
+        as_they_come = get_active_backend()[0].supports_return_generator
+        running = Parallel(n_jobs=self.n_jobs, return_as="generator" if as_they_come else "list")(jobs)
+        return list(running if quiet else with_progress(running, count or len(fits), "fit"))  # type: ignore[arg-type]
+
+    def settle(self, fitted: Sequence[Fitted]) -> None:
+        """Refuse if nothing could be fitted, and learn from the scores which way up an unknown metric is."""
+        if all(each.failure for each in fitted):
+            cause = "".join(f" Note that {found}." for found in self.numbers_as_text()[:3])
+            raise ValueError(f"All {len(fitted)} fits failed, the first with {fitted[0].failure}{cause}")
+        self.metric = self.metric.settled(
+            [score for each in fitted for score in (each.score, each.training_score)]
         )

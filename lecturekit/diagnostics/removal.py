@@ -47,8 +47,10 @@ def _column_reader(estimator: Any) -> ColumnTransformer | None:
     """The ColumnTransformer that reads X itself, if there is one."""
     if isinstance(estimator, Pipeline):
         return _column_reader(estimator.steps[0][1])
-    inner = getattr(estimator, "estimator", None) or getattr(estimator, "regressor", None)
-    return estimator if isinstance(estimator, ColumnTransformer) else inner and _column_reader(inner)
+    if isinstance(estimator, ColumnTransformer):
+        return estimator
+    inner = getattr(estimator, "estimator", getattr(estimator, "regressor", None))
+    return None if inner is None else _column_reader(inner)
 
 
 def _narrow(reader: ColumnTransformer, X: Any, kept: list[int]) -> None:

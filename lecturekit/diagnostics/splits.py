@@ -68,6 +68,17 @@ def _growth_order(
     return train[np.argsort(place, kind="stable")]
 
 
+def forward_splits(places: np.ndarray) -> list[Split]:
+    """The later half of the rows in five stretches, each predicted from all before it. No moment is cut in two."""
+    order = np.argsort(places, kind="stable")
+    cuts = np.searchsorted(
+        places[order], places[order][(np.linspace(0.5, 1, FOLDS + 1)[:-1] * len(order)).astype(int)]
+    )
+    edges = np.unique([*cuts[cuts >= len(order) / 5], len(order)])
+    splits = [Split(order[:start][::-1], order[start:stop], True) for start, stop in zip(edges, edges[1:])]
+    return splits if len(splits) > 1 else []
+
+
 def make_splits(
     X: Any, y: Any, classes: np.ndarray | None, groups: np.ndarray | None, cv: Any, folds: int, seed: int
 ) -> list[Split]:
@@ -80,7 +91,7 @@ def make_splits(
     else:
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "The groups parameter is ignored")
-            pairs = list(model_selection.check_cv(seeded_splitter(cv, seed)).split(X, y, groups))
+            pairs = list(seeded_splitter(cv, seed).split(X, y, groups) if hasattr(cv, "split") else cv)
     rows = np.arange(m)
     pairs = [(rows[train], rows[validation]) for train, validation in pairs]
     if not pairs or not all(len(train) and len(validation) for train, validation in pairs):
@@ -93,10 +104,6 @@ def make_splits(
                 "cv ignores the groups and puts one on both sides of a split; use GroupKFold or cv=None."
             )
     timed = len(pairs) > 1 and all(train.max() < validation.min() for train, validation in pairs)
-    if len(pairs) == 1:
-        # One score has no spread, so the validation rows are scored in parts.
-        train, validation = pairs[0]
-        pairs = [(train, validation[k::FOLDS]) for k in range(min(FOLDS, len(validation)))]
     rng = np.random.default_rng(seed)
     return [
         Split(

@@ -2,7 +2,16 @@
 
 from typing import Literal
 
-Verdict = Literal["on target", "high bias", "high variance", "high bias and variance", "inconclusive"]
+Verdict = Literal[
+    "on target",
+    "high bias",
+    "high variance",
+    "high bias and variance",
+    "inconclusive",
+    "no better than guessing",
+    "too good to be true",
+    "numbers read as text",
+]
 CLEAR = 1.28  # Standard errors by which a difference must exceed zero: nine times in ten, the sign is right.
 
 

@@ -86,7 +86,7 @@ def test_the_diagnoses_say_which_filter_more_mail_rescues(lesson, name, shuffles
         X, y = lesson.filters[name][rows], lesson.y[rows]
         few, many = (1 - lesson.model.fit(X[:m], y[:m]).score(X[3200:], y[3200:]) for m in (400, 3200))
         assert (few - many > 0.015) == rescued
-        verdicts.append(lk.diagnose(lesson.model, X[:500], y[:500], 0.07, cv=5).verdict)
+        verdicts.append(lk.diagnose(lesson.model, X[:500], y[:500], 0.07, cv=5, trials=False).verdict)
     # An easy 500 messages can come too close to the target to call.
     assert set(verdicts) <= {fault, "inconclusive"} and verdicts.count(fault) > shuffles / 2
 

@@ -72,15 +72,16 @@ def test_four_times_the_mail_removes_about_a_third_of_the_mistakes(lesson):
 
 def test_the_forecasts_hold_and_only_the_filter_is_told_to_collect(lesson):
     mail = np.log1p(lesson.counts.to_numpy()), lesson.spam.to_numpy()
-    for model, X, y, target, first in [
-        (lesson.spam_filter, *mail, 0.07, "more data"),
-        (DecisionTreeClassifier(random_state=0), lesson.sales, lesson.dear, 0.2, "more regularization"),
+    for model, X, y, target, collect in [
+        (lesson.spam_filter, *mail, 0.07, True),
+        (DecisionTreeClassifier(random_state=0), lesson.sales, lesson.dear, 0.2, False),
     ]:
         d = lk.diagnose(model, X[:500], y[:500], target, cv=5)
         really = 1 - clone(model).fit(X[:1600], y[:1600]).score(X[1600:], y[1600:])
         assert d.forecast(4).low < really < d.forecast(4).high
-        advised = [fix.name for fix in d.advice.worth_trying]
-        assert advised[0] == first and "more data" not in advised[1:]
+        assert ("more data" in [fix.name for fix in d.advice.worth_trying]) == collect
+        own, fixed = (fresh_errors(each, X, y, 400) for each in (model, d.advice.worth_trying[0].estimator))
+        assert np.mean(fixed < own) >= 0.8 and fixed.mean() < 0.85 * own.mean()
 
 
 def test_the_tree_gains_from_regularization_and_not_from_data(lesson):

@@ -76,12 +76,16 @@ def test_the_face_is_the_bottleneck_until_it_is_mended(worlds):
     assert min(held.values()) >= 16, held
 
 
-def test_wind_tops_the_tally_and_does_no_harm(lesson, worlds):
+def test_wind_is_in_most_mistakes_and_does_no_harm(lesson, worlds):
     held = Counter()
     for _, validation, built, _ in worlds:
         missed, conditions = wrong(lesson, built, validation), validation.conditions
         harm = {kind: missed[has].mean() - missed[~has].mean() for kind, has in conditions.items()}
         held["wind on top"] += max(conditions, key=lambda kind: missed[conditions[kind]].sum()) == "wind"
+        held["not blamed"] += lk.tally_mistakes(0 * missed, 1 * missed, conditions).leader in (
+            "balloon",
+            "glasses",
+        )
         held["wind harmless"] += abs(harm["wind"]) < 0.12
         held["others harmful"] += min(harm["balloon"], harm["glasses"]) > 0.2
     assert min(held.values()) >= 17, held

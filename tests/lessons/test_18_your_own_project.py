@@ -1,8 +1,9 @@
 import numpy as np
 import pandas as pd
 import pytest
+from matplotlib.figure import Figure
 from sklearn.base import clone
-from sklearn.linear_model import LogisticRegression
+from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.model_selection import KFold, cross_val_score
 
 from lecturekit.course import worked
@@ -69,19 +70,48 @@ def test_cleaning_gains_more_than_tuning(lesson):
     assert wins >= 18
 
 
-def test_the_template_stands_alone_and_takes_a_messy_table_of_classes(capsys):
+def run_template(file, label, learner, metric, aim):
     cells = [c["source"] for c in read_notebook(worked.lesson("18"))["cells"] if c["cell_type"] == "code"]
-    first, *rest = cells[-4:]
+    first, *rest = cells[-5:]
+    exec(first, names := {})
+    names.update(file=file, label=label, learner=learner, metric=metric, aim=aim)
+    exec("\n".join(rest).replace("finished = False", "finished = True"), names)
+    return names
+
+
+def test_the_template_stands_alone_and_takes_a_messy_table_of_classes(tmp_path, capsys):
     rng = np.random.default_rng(0)
     table = pd.DataFrame({"size": rng.normal(size=120), "colour": rng.choice(["red", "blue", None], 120)})
-    table["kind"] = np.where(table["size"] > 0, "large", "small")
+    table["kind"] = np.where(table["size"] + 0.5 * rng.normal(size=120) > 0, "large", "small")
     table.loc[:5, "size"] = table.loc[6:8, "kind"] = np.nan
-    names = {}
-    exec(first, names)
-    names.update(table=table, label="kind", learner=LogisticRegression(), metric="accuracy", target=0.1)
-    exec("\n".join(rest).replace("finished = False", "finished = True"), names)
+    table.to_csv(tmp_path / "parts.csv", index=False)
+    names = run_template(tmp_path / "parts.csv", "kind", LogisticRegression(), "accuracy", 0.9)
     assert names["look"](column="colour")
-    assert float(capsys.readouterr().out.rpartition("test error:")[2]) < 0.2
+    assert float(capsys.readouterr().out.rpartition("on the test set:")[2]) > 0.7
+
+
+@pytest.mark.parametrize("options", [{}, {"sep": ";", "decimal": ",", "encoding": "utf-8-sig"}])
+def test_the_template_reads_an_untidy_csv_as_it_would_a_clean_one(tmp_path, capsys, options):
+    rng = np.random.default_rng(0)
+    area = rng.uniform(50, 200, 300).round(1)
+    price = (150 * area + rng.normal(0, 4000, 300)).round()
+    table = pd.DataFrame(
+        {
+            "sold": pd.date_range("2021-01-01", periods=300).strftime("%d/%m/%Y"),
+            " area ": pd.Series(area, dtype=object).mask(np.arange(300) == 17, "unknown"),
+            "town": rng.choice(["Ames", "Boone"], 300),
+            "price": [f"${each:,.0f}" for each in price],
+            "": None,
+        }
+    )
+    table.to_csv(tmp_path / "houses.csv", index=False, **options)
+    names = run_template(tmp_path / "houses.csv", "price", Ridge(), "neg_mean_absolute_error", 4500)
+    assert "area is now numbers. Left blank: {17: 'unknown'}" in capsys.readouterr().out
+    assert names["d"].verdict == "on target" and (names["y"] == price[names["y"].index]).all()
+    ax = Figure().add_subplot()
+    assert (np.diff(names["placed"](names["X"]["sold"], ax.xaxis)) > 0).all()
+    names["placed"](names["X"]["town"], ax.yaxis)
+    assert {label.get_text() for label in ax.get_yticklabels()} == {"Ames", "Boone"}
 
 
 def test_in_the_template_more_columns_help_and_a_smaller_penalty_does_not(lesson):

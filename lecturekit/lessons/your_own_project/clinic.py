@@ -10,7 +10,8 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
 
 from lecturekit import style
-from lecturekit.diagnostics.diagnosis import Diagnosis, diagnose
+from lecturekit.diagnostics.diagnosing import diagnose
+from lecturekit.diagnostics.diagnosis import Diagnosis
 from lecturekit.diagnostics.finding import Finding
 from lecturekit.diagnostics.optimizer import Blame, optimizer_or_objective
 from lecturekit.diagnostics.tally import Tally, tally_mistakes
@@ -105,8 +106,10 @@ class Case:
         system = self._examine("learning curve")
         rows = np.r_[VALIDATION, system.training]
         validation, training = np.split(np.arange(len(rows)), [VALIDATION.stop])
-        thirds = [(training, third) for third in np.array_split(validation, 3)]
-        return diagnose(system.model, *system.rows(rows), target=TARGET, cv=thirds)
+        # In the clinic a fix costs four weeks, so none is tried for free.
+        return diagnose(
+            system.model, *system.rows(rows), target=TARGET, cv=[(training, validation)], trials=False
+        )
 
     def against_rival(self) -> Blame:
         """Does a linear SVM do better, and if so, is that down to our optimizer or our objective?"""

@@ -1,0 +1,152 @@
+"""Can the number be believed, and is it better than guessing? Every table here is simulated."""
+
+from functools import partial
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.compose import make_column_selector, make_column_transformer
+from sklearn.datasets import load_iris
+from sklearn.dummy import DummyClassifier
+from sklearn.ensemble import ExtraTreesRegressor
+from sklearn.impute import SimpleImputer
+from sklearn.linear_model import Ridge
+from sklearn.model_selection import KFold
+from sklearn.neighbors import KNeighborsRegressor
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import OneHotEncoder
+from sklearn.tree import DecisionTreeClassifier
+
+import lecturekit as lk
+
+diagnose = partial(lk.diagnose, trials=False, cv=5)
+FOREST = ExtraTreesRegressor(8)
+
+
+def table(seed, m=400):
+    """The best possible mean squared error is 1."""
+    rng = np.random.default_rng(seed)
+    X = pd.DataFrame(rng.normal(size=(m, 5)), columns=list("abcde"))
+    return X.assign(grade=rng.integers(0, 5, m)), X["a"] + X["b"] + rng.normal(size=m), rng
+
+
+def doubled(seed):
+    X, y, _ = table(seed, 200)
+    return pd.concat([X, X]), pd.concat([y, y])
+
+
+def renumbered(seed):
+    X, y = doubled(seed)
+    return pd.concat([pd.Series(range(400), X.index, name="n"), X], axis=1), y
+
+
+def visits(seed, named=True):
+    X, y, rng = table(seed, 80)
+    who = rng.permutation(np.repeat(np.arange(80), 5))
+    X, y = X.iloc[who].reset_index(drop=True) + rng.normal(0, 0.05, (400, 6)), y.to_numpy()[who]
+    return X.assign(code=who) if named else X, y + rng.normal(0, 0.1, 400)
+
+
+def drifting(seed, as_text=False):
+    X, y, rng = table(seed)
+    X, y = X.assign(meter=rng.random(400).cumsum()), y + 6 * np.sin(np.arange(400) / 30)
+    days = pd.date_range("2020-01-01", periods=400)
+    return (X.set_axis(pd.Index(days.strftime("%d/%m/%Y"), name="sold")) if as_text else X.set_axis(days)), y
+
+
+def leaking(seed):
+    X, y, rng = table(seed)
+    return X.assign(tax=0.2 * y + rng.normal(0, 0.01, 400)), y
+
+
+@pytest.mark.parametrize(
+    "make, kind, column, target",
+    [
+        (doubled, "copies", None, 0.9),
+        (renumbered, "copies", None, 0.9),
+        (visits, "subjects", "code", 0.9),
+        (partial(visits, named=False), "copies", None, 0.9),
+        (drifting, "time order", "the index", 9),
+        (partial(drifting, as_text=True), "time order", "sold", 9),
+        (leaking, "giveaway", "tax", 0.9),
+    ],
+)
+def test_a_trap_is_named_with_both_figures_and_never_certified(make, kind, column, target):
+    for seed in range(3):
+        X, y = make(seed)
+        assert diagnose(FOREST, X, y, target, cv=KFold(5, shuffle=True), trust=["tax"]).verdict == "on target"
+        d = diagnose(FOREST, X, y, target)
+        (alarm,) = d.alarms
+        assert (alarm.kind, alarm.column) == (kind, column) and alarm.error < target < alarm.honest_error
+        assert d.verdict != "on target" and all(
+            f"{e:.3g}" in d.summary for e in (alarm.error, alarm.honest_error)
+        )
+    assert d.picture().image.width > 0
+
+
+def test_a_label_that_two_columns_spell_out_is_named():
+    X, y, rng = table(0)
+    d = diagnose(Ridge(), X.assign(fee=(fee := 3 * rng.normal(size=400)), total=y + fee), y, target=0.5)
+    assert d.verdict == "too good to be true" and "`fee` and `total`" in d.summary
+
+
+def test_sound_tables_raise_no_alarm():
+    for seed in range(10):
+        X, y, rng = table(seed)
+        X = X.assign(town=rng.integers(0, 40, 400), year=rng.integers(1950, 2020, 400))
+        dated = X.set_axis(pd.date_range("2020-01-01", periods=400))
+        assert not diagnose(FOREST, dated, y + 0.02 * X["year"]).alarms
+    few_kinds = rng.integers(0, 3, (400, 3))
+    assert not diagnose(KNeighborsRegressor(), few_kinds, few_kinds.sum(axis=1) + rng.normal(size=400)).alarms
+    assert not diagnose(DecisionTreeClassifier(), *load_iris(return_X_y=True)).alarms
+
+
+BY_TYPE = make_pipeline(
+    make_column_transformer(
+        (SimpleImputer(), make_column_selector(dtype_include="number")),
+        (
+            OneHotEncoder(handle_unknown="ignore", max_categories=30),
+            make_column_selector(dtype_exclude="number"),
+        ),
+    ),
+    Ridge(),
+)
+
+
+@pytest.mark.parametrize(
+    "spoil, cell",
+    [
+        (lambda a: a.astype(str).mask(a.index == 17, "unknown"), "row 17 says 'unknown'"),
+        (lambda a: (1000 * a + 9000).map("${:,.0f}".format), "row 0 says '$"),
+    ],
+)
+def test_numbers_read_as_text_are_named_with_their_cell(spoil, cell):
+    X, y, _ = table(0)
+    d = diagnose(BY_TYPE, spoilt := X.assign(a=spoil(X["a"])), y, target=1.3)
+    assert d.verdict == "numbers read as text" and f"`a` holds numbers as text: {cell}" in d.summary
+    assert d.alarms[0].honest_error < 1.3 < d.validation_error
+    for arguments in [(Ridge(), spoilt, y), (BY_TYPE, X, spoilt["a"])]:
+        with pytest.raises(ValueError, match="`a` holds numbers as text: row") as refusal:
+            diagnose(*arguments)
+        assert cell in str(refusal.value) and "\n" not in str(refusal.value)
+
+
+@pytest.mark.parametrize("found", [0, 0.01])
+def test_a_model_that_finds_next_to_none_of_a_rare_class_is_no_better_than_guessing(found):
+    rng = np.random.default_rng(0)
+    y = rng.random(20_000) < 0.06
+    model = DecisionTreeClassifier() if found else DummyClassifier()
+    d = diagnose(model, (y & (rng.random(20_000) < found))[:, None], y, target=0.1)
+    assert d.verdict == "no better than guessing" and d.baseline_error == pytest.approx(y.mean())
+    assert f"{y.mean():.1%}" in d.summary and "target is met" not in d.summary
+
+
+def test_a_bad_slice_is_found_and_none_is_invented():
+    invented = 0
+    for seed in range(20):
+        X, y, rng = table(seed)
+        invented += len(diagnose(Ridge(), X, y, cv=2).slices) > 0
+        if seed < 5:
+            d = diagnose(Ridge(), X, y + 3 * (X["grade"] == 3) * rng.normal(size=400), cv=2)
+            assert d.slices["slice"][0].startswith("grade") and d.slices["slice"][0] in d.summary
+    assert invented <= 3

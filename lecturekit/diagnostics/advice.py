@@ -15,7 +15,7 @@ from lecturekit.diagnostics.trials import Trial
 from lecturekit.diagnostics.verdict import CLEAR
 
 _WORTH_COLLECTING, _WORTH_CHANGING = 0.05, 0.01  # Shares of the error that a fix must remove.
-# The rows' noise is not all of it: another training set would give other models. Set on the benchmark's first half.
+# The rows' noise is not all of it: another training set would give other models.
 _WIDENED, _LEAST_WIDTH = 1.15, 0.08
 _SHOWN = 4
 

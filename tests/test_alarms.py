@@ -74,7 +74,8 @@ def leaking(seed):
 def test_a_trap_is_named_with_both_figures_and_never_certified(make, kind, column, target):
     for seed in range(3):
         X, y = make(seed)
-        assert diagnose(FOREST, X, y, target, cv=KFold(5, shuffle=True), trust=["tax"]).verdict == "on target"
+        trust = ["tax"] * (column == "tax")
+        assert diagnose(FOREST, X, y, target, cv=KFold(5, shuffle=True), trust=trust).verdict == "on target"
         d = diagnose(FOREST, X, y, target)
         (alarm,) = d.alarms
         assert (alarm.kind, alarm.column) == (kind, column) and alarm.error < target < alarm.honest_error
@@ -150,3 +151,51 @@ def test_a_bad_slice_is_found_and_none_is_invented():
             d = diagnose(Ridge(), X, y + 3 * (X["grade"] == 3) * rng.normal(size=400), cv=2)
             assert d.slices["slice"][0].startswith("grade") and d.slices["slice"][0] in d.summary
     assert invented <= 3
+
+
+def test_two_leaks_do_not_hide_each_other():
+    X, y, rng = table(0)
+    refunded = (y > 0) ^ (rng.random(len(y)) < 0.02)
+    X = X.assign(refunded=refunded, amount=refunded * rng.uniform(20, 90, len(y)))
+    d = diagnose(DecisionTreeClassifier(max_depth=2), X, y > 0, aim=0.9)
+    assert d.verdict == "too good to be true" and "`amount`" in d.summary and "`refunded`" in d.summary
+
+
+def test_an_amount_that_is_often_zero_is_no_subject():
+    X, y, rng = table(0)
+    debt = np.where(rng.random(len(y)) < 0.24, 0, rng.lognormal(5, 1, len(y)))
+    assert not diagnose(FOREST, X.assign(debt=debt), y + 4 * (debt == 0)).alarms
+
+
+def test_the_subjects_of_a_panel_are_found():
+    rng = np.random.default_rng(0)
+    X = pd.DataFrame({"firm": np.repeat(np.arange(12), 20), "year": np.tile(np.arange(20), 12)})
+    y = 3 * rng.normal(size=12)[X["firm"]] + rng.normal(size=len(X))
+    assert [(alarm.kind, alarm.column) for alarm in diagnose(FOREST, X, y).alarms] == [("subjects", "firm")]
+
+
+@pytest.mark.parametrize("form", ["%d %b %Y", "%m/%d/%y", "%Y%m%d"])
+def test_time_is_found_in_shuffled_rows_behind_another_date(form):
+    rng, days = np.random.default_rng(0), pd.date_range("2020", periods=400)
+    born, written = rng.permutation(pd.date_range("1970", periods=400)), days.strftime(form)
+    X = pd.DataFrame({"born": born, "OrderDate": written.astype(int) if form == "%Y%m%d" else written})
+    X, y = X.assign(meter=np.arange(400)).sample(frac=1, random_state=0), rng.normal(size=400).cumsum()
+    model = make_pipeline(make_column_transformer(("passthrough", ["meter"])), FOREST)
+    assert diagnose(model, X, y[X.index], trust=["meter"]).alarms[0].column == "OrderDate"
+
+
+@pytest.mark.parametrize(
+    "options, cause", [({"aim": 0.05}, "pass target=0.05"), ({"trust": ["A"]}, "not a column")]
+)
+def test_an_aim_or_a_name_that_cannot_be_meant_is_refused(options, cause):
+    X, y, _ = table(0)
+    with pytest.raises(ValueError, match=cause):
+        diagnose(DecisionTreeClassifier(), X, y > 0, **options)
+
+
+def test_f1_scores_the_rarer_of_two_named_classes_and_averages_over_more():
+    X, y, _ = table(0)
+    tree = DecisionTreeClassifier(max_depth=3)
+    named = diagnose(tree, X, np.where(y > 1, "yes", "no"), aim="F1 0.8")
+    assert named.score == pytest.approx(diagnose(tree, X, y > 1, metric="f1").score)
+    assert "f1_macro" in diagnose(tree, *load_iris(return_X_y=True), aim="F1 0.8").metric

@@ -227,3 +227,11 @@ def test_over_random_runs_every_total_is_right_and_no_entry_is_lost(tmp_path, mo
                     float(entered.get((name, "score"), sum(marks)))
                 ), (seed, step)
                 assert row.get("note", "") == entered.get((name, "note"), ""), (seed, step)
+
+
+def test_marks_follow_a_resubmission_when_the_exports_folder_has_a_new_name(tmp_path):
+    book = Gradebook(tmp_path, Master(save(tmp_path / "master.ipynb", MASTER)))
+    for file, work in (("monday/a.ipynb", "same"), ("monday/b.ipynb", "first")):
+        book.enter(file, "graded", {}, {WHOLE: work})
+    book.expect({"friday/a.ipynb": "same", "friday/b.ipynb": "second"})
+    assert [each.former_names for each in book.record.students] == [["monday/a.ipynb"], ["monday/b.ipynb"]]

@@ -79,10 +79,9 @@ class Advice:
         lines += [f"Smaller gains: {', '.join(fix.name for fix in measured[_SHOWN:])}."] * bool(
             measured[_SHOWN:]
         )
-        if self.not_worth_it:
-            lines.append(
-                f"Don't bother with these, which gave no clear gain: {', '.join(f.name for f in self.not_worth_it)}."
-            )
+        if useless := ", ".join(fix.name for fix in self.not_worth_it if fix.code):
+            lines.append(f"Don't bother with these, which gave no clear gain: {useless}.")
+        lines += [f"Don't count on {fix}." for fix in self.not_worth_it if not fix.code]
         return "\n".join(lines)
 
 

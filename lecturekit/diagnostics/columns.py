@@ -11,6 +11,11 @@ from scipy import sparse
 
 INDEX = "the index"
 _DRESSING = r"[\s$€£¥%']|(?<=\d),(?=\d{3}(?!\d))"
+_TIME_WORDS = set("date datetime time timestamp year month week day period t".split())
+_DATE = (
+    r"\d{4}[-/]\d\d?([-/]\d\d?)?($|[ T])|\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?/\d\d?/\d\d($| )"
+    r"|\d\d?[ -][A-Za-z]{3,9}[ -]\d\d|[A-Za-z]{3,9} \d\d?, \d{4}"
+)
 _FEWEST_NUMBERS, _MOSTLY = 8, 0.7
 
 
@@ -75,6 +80,8 @@ def text_numbers(name: Any, column: pd.Series) -> TextNumbers | None:
     sample = as_numbers(filled.iloc[:: max(len(filled) // 300, 1)])
     if not sample.notna().mean() >= _MOSTLY or sample.nunique() < _FEWEST_NUMBERS:
         return None
+    if filled.head(300).astype(str).str.match(r"0\d{3}").any():  # Codes keep their leading zeros.
+        return None
     odd = filled[pd.to_numeric(filled, errors="coerce").isna().to_numpy()]
     if len(odd):
         return TextNumbers(name, odd.index[0], str(odd.iloc[0]))
@@ -82,34 +89,35 @@ def text_numbers(name: Any, column: pd.Series) -> TextNumbers | None:
     return TextNumbers(name, None, None) if (sample % 1).any() else None
 
 
+def is_timely(name: Any) -> bool:
+    words = re.findall(r"[A-Z]?[a-z]+|[A-Z]+", str(name))
+    return not _TIME_WORDS.isdisjoint(word.lower() for word in words)
+
+
+def _dates(column: pd.Series) -> pd.Series | None:
+    if not (sample := column.dropna().head(20).astype(str)).str.match(_DATE).all():
+        return None
+    # pandas takes the form from the first date, and "May" doesn't say whether months are cut short.
+    form = "mixed" if "May" in "".join(sample.head(1)) else None
+    with warnings.catch_warnings(action="ignore"):
+        readings = [
+            pd.to_datetime(column.astype(str), errors="coerce", dayfirst=first, utc=True, format=form)
+            for first in (False, True)
+        ]
+    return max(readings, key=pd.Series.count)
+
+
 def as_times(name: Any, column: pd.Series) -> np.ndarray | None:
     """Each row's place in time, if the column holds dates, or numbers in order under a name that means time."""
+    times: pd.Series | None = None
     if column.dtype.kind == "M" or isinstance(column.dtype, pd.PeriodDtype):
         times = column
-    elif is_number(column):
-        timely = re.search(
-            r"(?i)(^|[^a-z])(date|datetime|time|timestamp|year|month|week|day|period|t)($|[^a-z])", str(name)
-        )
-        times = (
-            column if timely and (column.is_monotonic_increasing or column.is_monotonic_decreasing) else None
-        )
-    elif (
-        column.dropna()
-        .head(20)
-        .astype(str)
-        .str.match(r"\d{4}[-/]\d\d?([-/]\d\d?)?($|[ T])|\d\d?[-/.]\d\d?[-/.]\d{4}")
-        .all()
-    ):
-        with warnings.catch_warnings(action="ignore"):
-            readings = [
-                pd.to_datetime(column.astype(str), errors="coerce", dayfirst=first, utc=True)
-                for first in (False, True)
-            ]
-        times = max(readings, key=pd.Series.count)
-    else:
-        times = None
-    return (
-        codes(times, sort=True)
-        if times is not None and times.notna().mean() > 0.95 and times.nunique() >= 6
-        else None
-    )
+    elif not is_number(column):
+        times = _dates(column)
+    elif is_timely(name):
+        in_order = column.is_monotonic_increasing or column.is_monotonic_decreasing
+        # Written as 20240131, or as seconds since 1970.
+        times = column if in_order or column.min() > 19_000_000 else None
+    if times is None or times.notna().mean() <= 0.95 or times.nunique() < 6:
+        return None
+    return codes(times, sort=True)

@@ -10,7 +10,7 @@ from lecturekit.diagnostics.problem import Problem, Trouble
 from lecturekit.diagnostics.uncertainty import estimate
 
 SHARES = np.geomspace(0.1, 1, 6)
-_FEWEST_TRAINING_ROWS = 8
+_FEWEST_TRAINING_ROWS, _STEADY_FOLD = 8, 20
 
 
 def _shares(problem: Problem) -> np.ndarray:
@@ -41,6 +41,9 @@ def learning_curve(problem: Problem, first: list[Fitted]) -> tuple[pd.DataFrame,
     # The uncertainty is measured at the full size, and taken to grow with the error as it does for its kind.
     power = 0.5 if problem.classifier else 1
     se = estimate(problem, usable).se if usable else 0
+    if not problem.metric.by_row and (rows := len(splits[0].validation)) < _STEADY_FOLD:
+        # A ratio such as R² is far noisier on each small fold than on all their rows together.
+        se = np.fmax(se, validation.iloc[-1].std() * np.sqrt(rows / len(problem.y)))
     validation_se = se * (level / level.iloc[-1]).abs().replace(np.inf, 1).fillna(1) ** power
     # Folds share their training rows, so the spread of their training errors hides most of its uncertainty.
     # It is taken to be that of a validation error of the same size on as many rows.

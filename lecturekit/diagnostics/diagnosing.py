@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from sklearn.metrics import get_scorer_names
 
 from lecturekit.diagnostics import advice
 from lecturekit.diagnostics.baseline import best_constant
@@ -19,6 +20,7 @@ from lecturekit.diagnostics.knobs import fits_by_construction
 from lecturekit.diagnostics.metrics import ROW_LOSSES, Metric, as_metric, spoken_aim
 from lecturekit.diagnostics.problem import Problem
 from lecturekit.diagnostics.slices import worst_slices
+from lecturekit.diagnostics.splits import FOLDS
 from lecturekit.diagnostics.trials import run_trials
 from lecturekit.diagnostics.uncertainty import estimate, pooled, rows_of
 from lecturekit.diagnostics.verdict import Verdict, verdict
@@ -39,9 +41,44 @@ def _check_target(target: float, metric: Metric, baseline: float) -> None:
         )
     if metric.best == 1 and target > 0.5 and (target > baseline or metric.label == "r2"):
         raise ValueError(
-            f"target={target:g} is a {metric.name}, so it asks for {metric.unit} {1 - target:g}; if you mean that, "
+            f"target={target:g} is in {metric.name}, so it asks for {metric.unit} {1 - target:g}; if you mean that, "
             f"pass aim={1 - target:g}, and for {metric.unit} {target:g} pass aim={target:g}."
         )
+
+
+def _checked_aim(aim: float, in_percent: bool, metric: Metric, baseline: float) -> float:
+    if not metric.is_score:
+        if in_percent and "percentage" not in metric.label:
+            raise ValueError(
+                f'aim is in {metric.unit}, which is no percentage. Name a metric, as in "R2 0.8".'
+            )
+        return abs(aim)
+    if metric.label in get_scorer_names() and aim > 1:
+        raise ValueError(f"aim is in {metric.unit}, which is at most 1, not {aim:g}.")
+    if metric.worst == 1 and aim < (1 - baseline) / 2 <= 0.5:
+        raise ValueError(
+            f"aim={aim:g} asks for {metric.unit} {aim:g}, far worse than guessing. For an error, pass target={aim:g}."
+        )
+    return aim
+
+
+def _against_guessing(problem: Problem, guess: list[Fitted], folds: list[Fitted]) -> tuple[bool, str]:
+    """Whether the model is clearly better, and what to say about it."""
+    constant, own = estimate(problem, guess), estimate(problem, folds)
+    if constant.value == 0 and problem.metric.best:
+        return True, " So this metric alone cannot tell a good model from a useless one."
+    remark, by_class = "", problem.classes is not None and problem.metric.label != "accuracy"
+    if by_class and (counts := pd.Series(problem.y).value_counts()).iloc[-1] < FOLDS:
+        remark = f" The class {counts.index[-1]} has too few rows to score well: {counts.iloc[-1]}."
+    # One wild row or stray class can make the constant's error uncertain while the model's is not.
+    lead, se = constant.value - own.value, min((constant - own).se, 2 * own.se)
+    if lead > max(_CLEARLY_BETTER * se, _USEFULLY_BETTER * abs(constant.value)):
+        return True, remark
+    rare = problem.metric.label == "accuracy" and constant.value < 0.2
+    return (
+        False,
+        f" The model is not clearly better.{remark}" + " With so rare a class, judge it by F1 or AUC." * rare,
+    )
 
 
 def _mean_error(problem: Problem, folds: list[Fitted] | None) -> float:
@@ -115,6 +152,7 @@ def diagnose(
     """
     if aim is not None and target is not None:
         raise ValueError("Pass aim or target, not both.")
+    in_percent = "%" in str(aim)
     if isinstance(aim, str):
         spoken, aim = spoken_aim(aim)
         if spoken and metric is not None and as_metric(metric, True).label != as_metric(spoken, True).label:
@@ -123,9 +161,7 @@ def diagnose(
     problem = Problem(estimator, X, y, metric, cv, groups, random_state, n_jobs, params)
     guess = best_constant(problem)
     if aim is not None:
-        if problem.metric.best == 1 and _number("aim", aim) > 1:
-            raise ValueError(f"aim is in {problem.metric.unit}, which is at most 1, not {aim}.")
-        aim = _number("aim", aim) if problem.metric.is_score else abs(_number("aim", aim))
+        aim = _checked_aim(_number("aim", aim), in_percent, problem.metric, _mean_error(problem, guess))
     elif target is not None:
         _check_target(_number("target", target), problem.metric, _mean_error(problem, guess))
 
@@ -142,24 +178,19 @@ def diagnose(
         curve[measured].abs() < _ROUNDING * abs(np.nan_to_num(baseline)), 0.0
     )
     train, validation, train_se, validation_se = map(float, curve.iloc[-1][measured])
-    alarms = examined.alarms
-    if examined.honest:  # The curve has measured it on every fold.
+    # The curve has measured the table as it stands, on every fold of the split that was adopted.
+    alarms = [
+        replace(alarm, error=validation) if alarm.is_of_a_column and complete else alarm
+        for alarm in examined.alarms
+    ]
+    if examined.honest:
         alarms[0] = replace(alarms[0], honest_error=validation)
     show = Reader(problem.metric, problem.metric.is_score and (aim is not None or not problem.metric.is_rate))
     balance = verdict(train, validation, target, train_se, validation_se) if complete else "inconclusive"
 
     remarks, beats_guessing = {"checked": examined.assurance}, True
-    if complete and guess and baseline == 0 and problem.metric.best:
-        remarks["guessing"] = " So this metric alone cannot tell a good model from a useless one."
-    elif complete and guess:
-        lead = estimate(problem, guess) - estimate(problem, folds)
-        if not (
-            beats_guessing := lead.value > max(_CLEARLY_BETTER * lead.se, _USEFULLY_BETTER * abs(baseline))
-        ):
-            rare = problem.metric.label == "accuracy" and baseline < 0.2
-            remarks["guessing"] = (
-                " The model is not clearly better." + " With so rare a class, judge it by F1 or AUC." * rare
-            )
+    if complete and guess:
+        beats_guessing, remarks["guessing"] = _against_guessing(problem, guess, folds)
     if fits_by_construction(estimator) and "variance" in balance:
         remarks["forest"] = (
             " But a forest fits its training rows by construction, so that says little about what will help."

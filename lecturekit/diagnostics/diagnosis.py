@@ -31,7 +31,8 @@ _READINGS_WITHOUT_TARGET = {
     "inconclusive": "With no target only the gap is judged, and it is not clearly large. Bias needs a target.",
 }
 _WHAT_NEXT = {
-    "giveaway": " Drop it before you rely on what follows; or, if it is known when you predict, name it in trust=.",
+    "giveaway": " Drop such a column before you go on; or, if it is known when you predict, name it in trust=.",
+    "numbers as text": " If these are codes and not amounts, name the column in trust=.",
     "subjects": " If you will only predict for these same subjects, pass your own cv=.",
 }
 
@@ -95,8 +96,10 @@ class Diagnosis(Finding):
     def _alarm(self, alarm: Alarm) -> str:
         show = self._show
         after = f", and {show(alarm.honest_error)} {alarm.remedy}" if np.isfinite(alarm.honest_error) else ""
-        as_is = "as it stands" if alarm.kind in ("giveaway", "numbers as text") else "on shuffled rows"
-        adopted = " All that follows uses that split." * (alarm is self.alarms[0] and as_is != "as it stands")
+        as_is = "as it stands" if alarm.is_of_a_column else "on shuffled rows"
+        adopted = " All that follows uses that split." * (
+            alarm is self.alarms[0] and not alarm.is_of_a_column
+        )
         figures = f"The {show.name} is {show(alarm.error)} {as_is}{after}."
         return f"{alarm.cause}. {figures}{adopted}{_WHAT_NEXT.get(alarm.kind, '')}"
 

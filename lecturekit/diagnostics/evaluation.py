@@ -7,7 +7,7 @@ from typing import Any, Literal
 import numpy as np
 
 from lecturekit.diagnostics import suspicions
-from lecturekit.diagnostics.columns import as_numbers, title
+from lecturekit.diagnostics.columns import INDEX, as_numbers, title
 from lecturekit.diagnostics.fitting import Fit, Fitted
 from lecturekit.diagnostics.problem import Problem
 from lecturekit.diagnostics.removal import column_positions, without
@@ -15,7 +15,7 @@ from lecturekit.diagnostics.splits import FOLDS, Split, forward_splits
 from lecturekit.diagnostics.uncertainty import estimate, restricted, rows_of
 
 Kind = Literal["copies", "subjects", "time order", "giveaway", "numbers as text"]
-_CLEAR, _LARGE, _MOSTLY_COPIES = 2.0, 0.1, 0.3
+_CLEAR, _LARGE, _MOSTLY_COPIES, _MOST_TIMES = 2.0, 0.1, 0.3, 3
 
 
 @dataclass(frozen=True)
@@ -29,6 +29,11 @@ class Alarm:
     cause: str
     remedy: str
 
+    @property
+    def is_of_a_column(self) -> bool:
+        """And not of the split."""
+        return self.kind in ("giveaway", "numbers as text")
+
 
 def _usable(folds: Sequence[Fitted]) -> bool:
     return bool(folds) and not any(fold.failure for fold in folds)
@@ -39,6 +44,9 @@ class Examination:
 
     def __init__(self, problem: Problem, trusted: list[Any], baseline: float) -> None:
         self.problem, self.trusted, self.baseline, self.alarms = problem, trusted, baseline, list[Alarm]()
+        known = [] if problem.table is None else [*problem.table.columns, *problem.table.index.names, INDEX]
+        if unknown := [name for name in trusted if name not in known]:
+            raise ValueError(f"trust names {unknown[0]!r}, which is not a column of X.")
         self.first, self.extra_fits = problem.fit_all(problem.full_fits(problem.splits[:FOLDS])), 0
         self.honest: Problem | None = None
         self.assurance = ""
@@ -96,8 +104,8 @@ class Examination:
     def _check_split(self) -> None:
         """Of several honest splits, the first here is taken, since it tends to deal with the later troubles too."""
         problem, times, copied = self.problem, suspicions.times(self.problem), suspicions.copies(self.problem)
-        for name, places in times[:1]:
-            if name not in self.trusted and (splits := forward_splits(places)):
+        for name, places in times[:_MOST_TIMES]:
+            if not self.honest and name not in self.trusted and (splits := forward_splits(places)):
                 cause = f"The rows have an order in time, by {title(name)}"
                 self._try_split(problem.on(splits), "time order", name, cause, "going forward in time")
         found = suspicions.subjects(problem, [*self.trusted, *(name for name, _ in times)])

@@ -7,7 +7,9 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-from sklearn.metrics import get_scorer, get_scorer_names
+import pandas as pd
+from sklearn import metrics
+from sklearn.metrics import get_scorer, get_scorer_names, make_scorer
 
 from lecturekit.diagnostics.finding import rounded
 
@@ -20,6 +22,8 @@ _SPOKEN = {
     "rmse": "neg_root_mean_squared_error",
 }
 _SPOKEN |= {"mse": "neg_mean_squared_error"}
+_FOR_MANY_CLASSES = {name: f"{name}_macro" for name in ("f1", "precision", "recall", "jaccard")}
+_FOR_MANY_CLASSES |= {"roc_auc": "roc_auc_ovr", "average_precision": "average_precision"}
 # Scores that can fall below zero, so that their error has no upper limit.
 _UNBOUNDED = re.compile(r"r2|d2_|explained_variance|matthews|kappa|adjusted|score$")
 
@@ -114,6 +118,19 @@ def spoken_aim(aim: str) -> tuple[str | None, float]:
         raise ValueError(f'aim must be a number, or a metric and a number such as "AUC 0.80", not {aim!r}.')
     name = found[1].strip().lower().replace(" ", "_")
     return _SPOKEN.get(name, name) or None, float(found[2].replace(",", "")) / (100 if found[3] else 1)
+
+
+def for_classes(metric: Any, y: np.ndarray) -> Any:
+    """By name, these need two classes, of which one is 1. Otherwise average over classes, or score the rarer."""
+    if not (isinstance(metric, str) and metric in _FOR_MANY_CLASSES and y.ndim == 1):
+        return metric
+    counts = pd.Series(y).value_counts()
+    if len(counts) > 2:
+        return _FOR_MANY_CLASSES[metric]
+    if metric == "roc_auc" or 1 in counts.index.tolist():
+        return metric
+    reads = ("decision_function", "predict_proba") if metric == "average_precision" else "predict"
+    return make_scorer(getattr(metrics, f"{metric}_score"), response_method=reads, pos_label=counts.index[-1])
 
 
 def as_metric(metric: Any, classifier: bool) -> Metric:

@@ -19,7 +19,7 @@ from sklearn.utils.parallel import Parallel, delayed
 from lecturekit.diagnostics.columns import TextNumbers, as_table, text_numbers
 from lecturekit.diagnostics.finding import with_progress
 from lecturekit.diagnostics.fitting import Fit, Fitted, consumes, is_pairwise, is_search, run, scorer_takes
-from lecturekit.diagnostics.metrics import Metric, as_metric
+from lecturekit.diagnostics.metrics import Metric, as_metric, for_classes
 from lecturekit.diagnostics.splits import FOLDS, Split, make_splits, seeded_splitter
 
 FEWEST_ROWS, _ENOUGH_VALIDATION_ROWS, _ENOUGH_OF_A_CLASS, _STRETCHES = 20, 4000, 400, 30
@@ -136,9 +136,8 @@ class Problem:
         )
         self.pairwise = is_pairwise(self.estimator)
         self.table = None if self.pairwise else as_table(self.X)
-        self.metric = self._routed(
-            as_metric(metric or _own_scoring(estimator), self.classifier), metric is None
-        )
+        scoring = (for_classes(metric, self.y) if self.classifier else metric) or _own_scoring(estimator)
+        self.metric = self._routed(as_metric(scoring, self.classifier), metric is None)
         self.classes = pd.factorize(self.y)[0] if self.classifier and self.y.ndim == 1 else None
         if self.classes is not None:
             self._check_classes(np.bincount(self.classes))

@@ -10,7 +10,7 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 from sklearn.neighbors import NearestNeighbors
 
-from lecturekit.diagnostics.columns import INDEX, as_times, codes, is_number
+from lecturekit.diagnostics.columns import INDEX, as_times, codes, is_number, is_timely
 from lecturekit.diagnostics.problem import Problem
 
 _MOST_COLUMNS, _SAMPLE, _MOST_ROWS_COMPARED = 300, 5000, 6000
@@ -52,17 +52,20 @@ def _repeated(groups: np.ndarray) -> float:
     return float(pd.Series(groups).duplicated(keep=False).mean())
 
 
+def _counts_rows(column: pd.Series) -> bool:
+    return column.dtype.kind != "f" and not pd.Series(codes(column)).duplicated().any()
+
+
 def copies(problem: Problem) -> tuple[np.ndarray, float] | None:
     """A code that copies share, and the share of rows with a copy. None where chance would repeat that many."""
     X, table = problem.X, problem.table
     if table is None and not sparse.issparse(X):
         return None
     if table is not None and table.shape[1] > 3:  # A row number makes copies differ.
-        counters = [
-            column.dtype.kind != "f" and not pd.Series(codes(column)).duplicated().any()
-            for _, column in table.iloc[:, :3].items()
+        ends = {0, 1, 2, table.shape[1] - 1}
+        table = table.iloc[
+            :, [k not in ends or not _counts_rows(c) for k, (_, c) in enumerate(table.items())]
         ]
-        table = table.iloc[:, [k for k in range(table.shape[1]) if k >= 3 or not counters[k]]]
     groups = pd.factorize(_row_hashes(X, table))[0]
     if (share := _repeated(groups)) < 0.02 or groups.max() < max(len(groups) / 20, 10):
         return None
@@ -114,31 +117,36 @@ def _likeness_within(groups: np.ndarray, features: pd.DataFrame, rng: np.random.
     )
 
 
+def _pairs_are_unique(groups: np.ndarray, moments: np.ndarray) -> bool:
+    cells = (groups.max() + 1) * (moments.max() + 1)
+    return cells <= 3 * len(groups) and pd.Index(groups * (moments.max() + 2) + moments).is_unique
+
+
 def subjects(problem: Problem, apart_from: list[Any]) -> tuple[Any, np.ndarray] | None:
     """The column that best marks out rows which belong together, and a code for each of its values."""
     if (table := problem.table) is None:
         return None
     rng, m, found = np.random.default_rng(0), len(table), []
     label = problem.y.reshape(m, -1)[:, 0] if problem.classes is None else pd.Categorical(problem.classes)
+    moments = {name: codes(c) for name, c in _with_index(table) if is_timely(name) and c.nunique() <= m / 3}
     for name, column in _with_index(table):
         if name in apart_from or (column.dtype.kind == "f" and column.head(4 * _SAMPLE).is_unique):
             continue
-        named, groups = name is INDEX or bool(_ID_NAME.search(str(name))), codes(column, sort=True)
+        is_id, groups = bool(_ID_NAME.search(str(name))), codes(column, sort=True)
         sizes = np.bincount(groups[groups >= 0], minlength=1)
+        # A panel has one row for each subject at each moment.
+        is_id |= name not in moments and any(_pairs_are_unique(groups, each) for each in moments.values())
+        named = is_id or name is INDEX
         fewest = 5 if named else max(15, np.sqrt(m) / 2)
-        if fewest <= len(sizes) <= m / 1.3 and 1 < sizes.max() <= m / 4 and sizes.sum() >= 0.9 * m:
+        repeats = len(sizes) - 1 <= (m - sizes.max()) / 1.3  # Not just of one value, such as zero.
+        if fewest <= len(sizes) and repeats and 1 < sizes.max() <= m / 4 and sizes.sum() >= 0.9 * m:
             others = table.iloc[:, :_MOST_COMPARED].drop(columns=name, errors="ignore").reset_index(drop=True)
             unlike = _likeness_within(groups, pd.concat([others, pd.Series(label)], axis=1), rng)
             # A few large groups are more often a category, such as a district, that new rows will share.
             unlike += 0.3 * (not named and sizes.mean() > _MOST_VISITS)
+            unlike = (min(unlike, 0.9) if is_id else unlike) - 0.3 * named - 0.01 * (column.dtype.kind != "f")
             alone = len(sizes) + np.cumsum(groups < 0) - 1
-            found.append(
-                (
-                    unlike - 0.3 * named - 0.01 * (column.dtype.kind != "f"),
-                    name,
-                    np.where(groups < 0, alone, groups),
-                )
-            )
+            found.append((unlike, name, np.where(groups < 0, alone, groups)))
     best = min(found, key=lambda each: each[0], default=None)
     return best[1:] if best and best[0] < 0.62 else None
 
@@ -206,6 +214,11 @@ def _formula(numbers: pd.DataFrame, y: np.ndarray) -> list[Any]:
     return []
 
 
+def _is_flag(column: pd.Series, classes: int) -> bool:
+    kinds = codes(column)
+    return kinds.max() < 3 * classes or np.mean((kinds < 0) | column.isin([0]).to_numpy()) > 0.1
+
+
 def giveaways(problem: Problem, trusted: list[Any]) -> list[Any]:
     """A column that nearly tells the label by itself, or two that tell it exactly."""
     if (
@@ -226,11 +239,19 @@ def giveaways(problem: Problem, trusted: list[Any]) -> list[Any]:
     left = np.array([_unexplained(column, target) for _, column in table.items()])
     if left.min() < _EXACT:
         return list(table.columns[left < _EXACT][:5])
-    # Several good columns are a well-measured quantity. A leak stands alone.
-    # One measurement can separate two classes fairly well. A recoded label has few values, and a few slips.
-    recoded = problem.classes is not None and table.iloc[:, left.argmin()].nunique() <= 3 * target.shape[1]
-    if left.min() < (0.45 if recoded else 0.15) and np.sort([*left, 1])[1] > 1.6 * left.min():
-        return [table.columns[left.argmin()]]
+    # Several good measurements are a well-measured quantity, and a leak stands alone. But a recoded label has
+    # few values and a few slips, and may bring companions, such as an amount that is zero for one class.
+    order = np.argsort(left)
+    ranked = [*left[order], 1]
+    for count in range(1, min(4, len(left))):
+        names = table.columns[order[:count]]
+        if problem.classes is None:
+            limit = 0.05 * (count == 1)
+        else:
+            flags = [_is_flag(table.iloc[:, k], target.shape[1]) for k in order[:count]]
+            limit = 0.45 if all(flags) else 0.15 * (any(flags) or count == 1)
+        if ranked[count - 1] < limit and ranked[count] > 1.6 * ranked[count - 1]:
+            return list(names)
     numbers = table.iloc[:, [k for k, (_, column) in enumerate(table.items()) if is_number(column)]]
     pair = _formula(numbers, problem.y[rows].astype(float)) if problem.classes is None else []
     return pair if len(pair) == 2 else []

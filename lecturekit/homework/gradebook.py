@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 import re
 import secrets
 from collections import Counter
@@ -166,7 +167,15 @@ class Gradebook:
         )
         everyone = [*known, *new]
 
+        # The export's own folder may have a new name. A file that moved with it unchanged is the evidence.
+        before, now = _without_shared_folder([s.file for s in gone]), _without_shared_folder(list(files))
+        renamed = any(
+            before[s.file] == now[f] and s.work.get(WHOLE, "") == files[f] for s in gone for f in new
+        )
+
         def is_theirs(student: Student, file: str) -> bool:
+            if renamed and before[student.file] in now.values():
+                return before[student.file] == now[file]
             moved = Path(student.file).name == Path(file).name and student.work.get(WHOLE, "") == files[file]
             return moved or (files[file] is not None and same_student(student.file, file, everyone))
 
@@ -208,14 +217,9 @@ class Gradebook:
     def marks(self, student: Student) -> dict[str, float | None]:
         """Those that count, and the score. A mark outside its range waits to be put right."""
         waiting = [name for name in self._out_of_range(student) if not student.entries[name].get("stands")]
-        marks = {
-            name: None
-            if name in waiting
-            else student.automatic.get(name)
-            if student.entered(name) is None
-            else student.entered(name)
-            for name in self.master.questions
-        }
+        marks = {name: student.automatic.get(name) for name in self.master.questions}
+        for name in (name for name in marks if student.entered(name) is not None):
+            marks[name] = None if name in waiting else student.entered(name)
         total = round(sum(mark or 0 for mark in marks.values()), 6)
         return marks | {"score": total if student.entered("score") is None else student.entered("score")}
 
@@ -285,6 +289,11 @@ class Gradebook:
             ):
                 self.content = content
                 return rows
+
+
+def _without_shared_folder(files: list[str]) -> dict[str, str]:
+    shared = os.path.commonprefix(files)
+    return {file: file[shared.rfind("/") + 1 :] for file in files}
 
 
 def _work_for(column: str, work: dict[str, str]) -> str | None:

@@ -43,7 +43,8 @@ def feedback(master: Master, student: Student, marks: dict[str, float | None], g
         for name, slot in master.questions.items():
             reason = (graded.reasons if graded else {}).get(name, "")
             if student.entered(name) is not None or name in waiting:
-                reason = "Waiting to be marked." if name in waiting else "Marked by your instructor."
+                unmarked = "Not graded." if refused and not slot.by_hand else "Waiting to be marked."
+                reason = unmarked if name in waiting else "Marked by your instructor."
             said = markup.prose(student.entered(comment_column(name)) or "")
             mark = "–" if name in waiting else f"{marks[name]:g}"
             page.append(f"<tr><td>{escape(name)}<td>{mark} of {slot.points:g}<td>{escape(reason)}{said}")

@@ -4,6 +4,7 @@ channels:
   - nodefaults
 dependencies:
   - python>=3.11
+  - anywidget>=0.9.18
   - click>=8.2
   - ipywidgets>=8.1.5
   - joblib>=1.5

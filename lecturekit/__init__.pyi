@@ -17,6 +17,7 @@ from .figures.controls import choice as choice
 from .figures.controls import lambda_slider as lambda_slider
 from .figures.controls import log_slider as log_slider
 from .figures.controls import play as play
+from .figures.controls import points as points
 from .figures.controls import size_slider as size_slider
 from .figures.controls import slider as slider
 from .figures.controls import tau_slider as tau_slider

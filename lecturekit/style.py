@@ -57,7 +57,7 @@ RC: dict[Any, Any] = {
     "axes.titlesize": 13,
     "axes.titleweight": "bold",
     "axes.titley": 1.0,
-    # Limits that snap to round numbers seldom change, and unchanged limits are what makes a frame fast.
+    # Limits that snap to round numbers seldom jump while a slider moves.
     "axes.autolimit_mode": "round_numbers",
     "axes.xmargin": 0.01,
     "axes.ymargin": 0.01,

@@ -64,6 +64,6 @@ def test_projector_mode_shows_headings_and_live_figures_only():
         assert "login" in page.request.get(f"http://127.0.0.1:{port}/", max_redirects=0).headers["location"]
         page.goto(f"http://127.0.0.1:{port}/?token={token}")
         drag_first_slider(page)
-        expect(page.locator("img.lk-picture")).to_have_count(3, timeout=PATIENCE)
+        expect(page.locator("img.lk-picture")).to_have_count(4, timeout=PATIENCE)
         text = page.inner_text("body")
         assert "Why it fades" in text and not any(word in text for word in ("import", "Exercises", "Ridge,"))

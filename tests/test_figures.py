@@ -1,15 +1,18 @@
 import gc
 import io
 import sys
+import time
 import tracemalloc
 
 import ipywidgets
+import matplotlib.pyplot as plt
 import numpy as np
 import pytest
 from PIL import Image
+from tqdm import tqdm
 
 import lecturekit as lk
-from lecturekit.figures import canvas
+from lecturekit.figures.view import View
 from tools.running import run_here
 from tools.sweep import sweep
 
@@ -30,97 +33,117 @@ def captions(ax, k):
     ax.legend()
 
 
-def autoscaled(ax, k):
-    ax.scatter(x * k, x * 10**k)
-
-
-def sometimes_decorated(ax, k):
-    ax.plot(x, x)
-    if k % 2:
-        ax.set(yscale="log", ylabel="odd")
-        ax.grid(True)
-
-
-def categories(ax, k):
-    ax.barh(np.roll(["a", "b", "c"], k), [1, 2, 3])
-
-
-def with_colour_bar(ax, k):
-    ax.figure.colorbar(ax.imshow(np.outer(x, x**k)))
-
-
-def twins(ax, k):
-    ax.plot(x, x)
-    ax.twinx().plot(x, k * x**2)
-
-
-def contours_and_text(ax, k):
-    ax.contourf(x, x, np.outer(x, x**k))
-    ax.errorbar([0.5], [0.5], [k / 10])
-    ax.annotate(f"{k}", (0.3, 0.3))
-
-
 def pixels(picture):
-    return np.asarray(picture.image).astype(int)
-
-
-@pytest.mark.parametrize(
-    "draw",
-    [fixed, captions, autoscaled, sometimes_decorated, categories, with_colour_bar, twins, contours_and_text],
-)
-def test_a_frame_does_not_depend_on_the_frames_before_it(draw):
-    used = lk.live(draw, k=(1, 4), figsize=(4, 3))
-    used(k=1), used(k=3)
-    assert (pixels(used(k=2)) == pixels(lk.live(draw, k=(1, 4), figsize=(4, 3))(k=2))).all()
-
-
-def image(ax, k):
-    ax.imshow(np.arange(12).reshape(3, 4) ** k, origin=["upper", "lower"][k % 2])
-
-
-@pytest.mark.parametrize("draw, k", [(fixed, 2), (captions, 2), (image, 1), (image, 2)])
-def test_the_fast_redraw_matches_matplotlibs_own(draw, k, monkeypatch):
-    fast = pixels(lk.live(draw, k=(1, 4))(k=k))
-    monkeypatch.setattr(canvas._Stage, "is_plain", lambda self: False)
-    assert np.mean(np.abs(fast - pixels(lk.live(draw, k=(1, 4))(k=k))) > 40) < 0.01
+    return np.asarray(picture.image)
 
 
 @pytest.mark.parametrize("draw", [fixed, captions])
-def test_fixed_limits_keep_one_background(draw):
+def test_fixed_limits_keep_one_figure(draw):
     figure = lk.live(draw, k=(1, 4))
     assert len({figure(k=k).image.tobytes() for k in (1, 2, 3)}) == 3
-    assert figure.canvas.backgrounds_painted == 1
+    assert figure.canvas.sheets_made == 1
 
 
-def test_500_moves_replace_one_image_in_flat_memory():
-    view = lk.live(fixed, k=(1, 9), figsize=(3, 2)).view()
-    pyplot = sys.modules.get("matplotlib.pyplot")
+def test_a_line_is_drawn_where_its_data_say():
+    def draw(ax, k):
+        ax.plot([0, 1], [k, k], color="red")
+        ax.set(xlim=(0, 1), ylim=(0, 10))
+
+    figure = lk.live(draw, k=(1, 9))
+    for k in (2, 7, 5):
+        rows = np.nonzero((pixels(figure(k=k)) == (255, 0, 0)).all(axis=2))[0]
+        height = figure.canvas.sheet.panels[0].transData.transform((0, k))[1]
+        assert abs(figure.canvas.sheet.bbox.height - rows.mean() - height) < 2
+
+
+def test_grids_and_other_projections():
+    def draw(a, b, c, d, k):
+        a.plot(x, x, x**k), b.plot(k * x, x), c.plot(x), d.plot(x)
+        return f"{a.name} {b.name} {c.get_subplotspec().get_geometry()}"
+
+    figure = lk.live(draw, k=(1, 3), rows=2, projection=["3d", "polar", None, None], figsize=(4, 4))
+    assert figure(k=1).readout == "3d polar (2, 2, 2, 2)" and figure(k=1).image != figure(k=2).image
+    assert lk.live(lambda ax, rows: rows, rows=(1, 9))(rows=3).readout == "3"
+
+
+def test_pyplot_draws_on_the_panel_and_leaves_other_figures_alone():
+    theirs = plt.figure()
+    with_pyplot = lk.live(lambda ax, k: (plt.plot(x**k), plt.title("t"), plt.show()), k=(1, 3))
+    assert (
+        with_pyplot(k=2).image
+        == lk.live(lambda ax, k: (ax.plot(x**k), ax.set_title("t")), k=(1, 3))(k=2).image
+    )
+    with pytest.raises(TypeError, match="a figure of its own"):
+        lk.live(lambda ax, k: plt.subplots(), k=(1, 3))()
+    assert plt.get_fignums() == [theirs.number] and not theirs.axes
+    plt.close(theirs)
+
+
+def test_the_readout_has_a_returned_number_and_no_progress_bar():
+    def draw(ax, k):
+        for leave in (True, False):
+            list(tqdm(range(3), file=sys.stdout, disable=False, leave=leave))
+            print("fitted")
+        return np.float64(k / 3)
+
+    assert lk.live(draw, k=(1, 3))(k=1).readout == "fitted\nfitted\n0.333333"
+
+
+def test_shorthand_means_what_it_means_to_interact():
+    def draw(ax, strength, n, k=2):
+        return f"{k} {strength}"
+
+    powers = ipywidgets.FloatLogSlider(base=2, min=9, max=11, step=1)
+    figure = lk.live(draw, k=(1, 15), strength=[("weak", 0.1), ("strong", 9)], n=powers)
+    assert figure().readout == "2 0.1" and figure.controls["n"].values == (512, 1024, 2048)
+
+
+def test_points_are_passed_as_rows():
+    figure = lk.live(lambda ax, p: str(p.tolist()), p=lk.points("p", [(1, 2, -1)], classes=(1, -1)))
+    assert (figure().readout, figure(p=[]).readout) == ("[[1.0, 2.0, -1.0]]", "[]")
+    assert figure(p=np.array([[3, 4, 1]])).readout == "[[3.0, 4.0, 1.0]]"
+
+
+def ask(view, positions, **more):
+    replies = []
+    view.screen.send = lambda reply, images: replies.append((reply, images))
+    request = {"ticket": 1, "positions": positions, "sent": 1000 * time.time(), "spare": False} | more
+    view.screen._handle_custom_msg(request, [])
+    return replies[0]
+
+
+def test_500_frames_take_flat_memory():
+    view = View(lk.live(captions, k=(1, 9), figsize=(3, 2)))
 
     def move(times):
         for step in range(times):
-            view.inputs["k"].value = step % 9
+            assert ask(view, [step % 9])[1][0]
         gc.collect()
-        return len(ipywidgets.widgets.widget._instances), pyplot and pyplot.get_fignums()
+        return tracemalloc.get_traced_memory()[0]
 
-    before = move(400)
+    move(400)
     tracemalloc.start()
-    assert move(100) == before
-    grown = tracemalloc.get_traced_memory()[0]
+    assert -move(20) + move(80) < 100_000
     tracemalloc.stop()
-    assert grown < 500_000
-    assert Image.open(io.BytesIO(view.image.value)).format == "JPEG"
+    assert Image.open(io.BytesIO(ask(view, [0])[1][0])).format == "JPEG"
 
 
-def test_an_error_shows_under_the_figure_and_the_sliders_go_on():
+def test_a_spare_request_that_has_queued_is_not_drawn():
+    view = View(lk.live(fixed, k=(1, 9), figsize=(3, 2)))
+    late = 1000 * (time.time() - 5)
+    assert "frame" in ask(view, [0], spare=True)[0] and "frame" in ask(view, [1], sent=late)[0]
+    assert "frame" not in ask(view, [2], spare=True, sent=late)[0]
+
+
+def test_an_error_is_shown_for_its_stop_alone():
     def draw(ax, k):
-        ax.plot(x, x / k + 1 / (k - 2))
-        print("<b>printed</b>")
+        print("printed")
+        return defined_later if k == 2 else ""  # noqa: F821
 
-    view = lk.live(draw, k=lk.slider("k", 1, 3, value=1)).view()
-    view.inputs["k"].value = 1
-    assert "ZeroDivisionError" in view.readout.value and view.image.layout.visibility == "hidden"
-    view.inputs["k"].value = 2
-    assert "&lt;b&gt;printed" in view.readout.value and view.image.layout.visibility is None
+    view = View(lk.live(draw, k=lk.slider("k", 1, 3, value=1)))
+    failed, after = (ask(view, [stop])[0]["frame"] for stop in (1, 2))
+    assert "NameError" in failed["readout"] and "rerun the cell" in failed["readout"] and "size" not in failed
+    assert after["readout"] == "printed" and after["size"]
 
 
 def test_later_cells_do_not_leak_into_a_figure():
@@ -159,9 +182,7 @@ def test_every_kind_of_control_reaches_the_function():
     }
     figure = lk.live(lambda ax, **values: str(list(values.values())), **controls)
     assert figure(m=101, pick="two", on=False).readout == "[0.37, 1.0, 100, 0, [2], 'a', False, 10.0]"
-    view = figure.view()
-    view.inputs["on"].value = False
-    assert "False" in view.readout.value
+    assert "'a', False" in ask(View(figure), [0] * 8)[0]["frame"]["readout"]
 
 
 @pytest.mark.parametrize(
@@ -172,6 +193,12 @@ def test_every_kind_of_control_reaches_the_function():
         (lambda: lk.live(fixed, k="text"), "takes a control"),
         (lambda: lk.live(fixed, k=(1, 2))(j=1), "No control"),
         (lambda: lk.live(fixed, k=(1, 2))(k=5), "from 1 to 2"),
+        (lambda: lk.live(fixed, k=(0, 100, 5, 20)), "4 numbers"),
+        (lambda: lk.live(fixed, k=(1, 2), rows=2), "do not fill"),
+        (lambda: lk.live(fixed, k=lk.points("k", panel=1)), "counted from 0"),
+        (lambda: lk.points("k", [1, 2]), "a row of numbers"),
+        (lambda: lk.points("k", [(1, 2, 3)], classes=(0, 1)), "classes"),
+        (lambda: lk.points("k", np.zeros((501, 2))), "limit"),
         (lambda: lk.tau_slider(0, 1), "0 < low"),
         (lambda: lk.slider("k", 0, 10**9), "limit"),
     ],

@@ -78,7 +78,7 @@ def serving(command: list[str], port: int, settings: dict[str, Any] = _SETTINGS)
 def chromium_page() -> Iterator[Page]:
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=CHROMIUM, args=_FLAGS)
-        page = browser.new_page(viewport={"width": 1400, "height": 1000})
+        page = browser.new_page(viewport={"width": 1400, "height": 1000}, has_touch=True)
         page.set_default_timeout(120_000)
         yield page
         browser.close()

@@ -36,14 +36,14 @@ def slider_costs(figure: LiveFigure) -> list[str]:
     for name, control in figure.controls.items():
         if control.slides:
             figure.frame(start)
-            painted, times = figure.canvas.backgrounds_painted, []
+            painted, times = figure.canvas.sheets_made, []
             for stop in sorted(range(len(control.values)), key=lambda stop: abs(stop - control.start))[1:13]:
                 began = time.process_time()
                 jpeg(figure.frame(start | {name: stop}).image)
                 times.append(time.process_time() - began)
-            repainted = figure.canvas.backgrounds_painted - painted
+            repainted = figure.canvas.sheets_made - painted
             costs.append(
-                f"{name} {1000 * statistics.median(times):.0f} ms" + " (new backgrounds)" * bool(repainted)
+                f"{name} {1000 * statistics.median(times):.0f} ms" + " (new figures)" * bool(repainted)
             )
     return costs
 

@@ -98,7 +98,9 @@ def write_page(path: Path, source: Path) -> None:
         for output in cell.get("outputs", []):
             if asked := output.get("metadata", {}).get("lecturekit", {}).get("question"):
                 name, cell = asked, new_cell("markdown", _as_text(find(asked)))
-            elif live := output.get("metadata", {}).get("lecturekit", {}).get("live"):
+            elif (live := output.get("metadata", {}).get("lecturekit", {}).get("live")) and any(
+                len(control.values) > 1 for control in figures[live].controls.values()
+            ):
                 page = scrubber(figures[live], f"{path.name[:2]}-{live}", source / "_static/frames")
                 output.update(data={"text/html": page}, metadata={})
             elif alt := output.get("metadata", {}).get("image/png", {}).get("alt"):

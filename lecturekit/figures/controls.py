@@ -1,20 +1,20 @@
-"""Sliders, choices, toggles and play buttons, as plain values. They become widgets only when shown."""
+"""Sliders, choices, toggles, play buttons and points, as plain values. They become widgets only when shown."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, replace
 from numbers import Integral, Real
 from typing import Any, Literal
 
 import numpy as np
 
-MOST_STOPS = 10_001
+MOST_STOPS, MOST_POINTS = 10_001, 500
 
 
 @dataclass(frozen=True)
 class Control:
     """`values` lists every stop, so slow mathematics can be done once for all of them."""
 
-    kind: Literal["slider", "play", "choice", "toggle"]
+    kind: Literal["slider", "play", "choice", "toggle", "points"]
     label: str
     values: tuple[Any, ...]
     names: tuple[str, ...]
@@ -25,7 +25,13 @@ class Control:
     def slides(self) -> bool:
         return self.kind in ("slider", "play")
 
-    def position(self, value: Any) -> int:
+    def value_at(self, position: Any) -> Any:
+        return self.values[position]
+
+    def name_at(self, position: Any) -> str:
+        return self.names[position]
+
+    def position(self, value: Any) -> Any:
         """The stop with this value or name. A slider moves to its nearest stop."""
         if self.slides and isinstance(value, Real) and isinstance(self.values[0], Real):
             if not min(self.values) <= value <= max(self.values):
@@ -39,9 +45,42 @@ class Control:
         raise ValueError(f"{self.label} can be {', '.join(self.names)}; not {value!r}.")
 
 
+@dataclass(frozen=True)
+class Points(Control):
+    """Its one stop is the points that it starts with. Any other position is the points themselves, as rows."""
+
+    classes: tuple[float, ...] = ()
+    panel: int = 0
+
+    def position(self, value: Any) -> list[list[float]]:
+        width = 3 if self.classes else 2
+        try:
+            rows = np.array(value if len(value) else np.empty((0, width)), dtype=float)
+        except (TypeError, ValueError):
+            rows = np.empty(0)
+        if rows.shape[1:] != (width,) or not np.isfinite(rows).all():
+            raise ValueError(
+                f"{self.label} takes a row of numbers (x, y{', class' * (width > 2)}) for each point."
+            )
+        if len(rows) > MOST_POINTS:
+            raise ValueError(f"{self.label} has {len(rows):,} points; the limit is {MOST_POINTS}.")
+        if not np.isin(rows[:, 2:], self.classes).all():
+            raise ValueError(f"The classes of {self.label} are {', '.join(map(_name, self.classes))}.")
+        return rows.tolist()
+
+    def value_at(self, position: Any) -> np.ndarray:
+        rows = self.values[0] if position == 0 else self.position(position)
+        return np.array(rows, dtype=float).reshape(-1, 3 if self.classes else 2)
+
+    def name_at(self, position: Any) -> str:
+        return f"{(count := len(self.value_at(position)))} point{'s' * (count != 1)}"
+
+
 def _name(value: Any) -> str:
     if isinstance(value, Integral) and not isinstance(value, bool):
         return f"{value:,}"
+    if isinstance(value, float) and value.is_integer() and abs(value) < 1e9:
+        return f"{value:,.0f}"
     return f"{value:,g}" if isinstance(value, float) else str(value)
 
 
@@ -141,6 +180,19 @@ def toggle(label: str, value: bool = False) -> Control:
     return Control("toggle", label, (False, True), ("off", "on"), int(value))
 
 
+def points(label: str, value: Any = (), *, classes: Iterable[float] = (), panel: int = 0) -> Control:
+    """Points to add, drag and remove on a panel, counted from 0.
+
+    The figure receives an array with a row (x, y) for each, or (x, y, class) if there are `classes`, and draws them.
+    """
+    empty = Points("points", label, (), ("",), 0, classes=tuple(map(float, classes)), panel=panel)
+    return replace(empty, values=(empty.position(value),))
+
+
+def _is_labelled(options: Iterable[Any]) -> bool:
+    return all(isinstance(each, tuple) and len(each) == 2 and isinstance(each[0], str) for each in options)
+
+
 def _from_widget(name: str, widget: Any) -> Control | None:
     label, value = getattr(widget, "description", "") or name, getattr(widget, "value", None)
     if hasattr(widget, "options") and not isinstance(value, tuple):
@@ -152,23 +204,39 @@ def _from_widget(name: str, widget: Any) -> Control | None:
         return None
     if hasattr(widget, "base"):
         exponents = slider(label, widget.min, widget.max, widget.step).values
-        return _sliding(label, [value, *(float(f"{widget.base**e:.3g}") for e in exponents)], value)
+        stops = (float(f"{widget.base**e:.{3 if e % 1 else 15}g}") for e in exponents)
+        return _sliding(label, [value, *stops], value)
     return slider(label, widget.min, widget.max, widget.step, value=value)
 
 
-def as_control(name: str, given: Any) -> Control:
-    """Read what `interact` takes too: a range as a tuple, options as a list, a bool, a widget's settings."""
+def as_control(name: str, given: Any, default: Any = None) -> Control:
+    """Read what `interact` takes too: a range as a tuple, options as a list, a bool, a widget's settings.
+
+    As there, a range or a list starts at the function's own `default`, if it has that value.
+    """
+
+    def starting(make: Callable[..., Control], *args: Any) -> Control:
+        try:
+            return make(name, *args, value=default)
+        except (TypeError, ValueError):
+            return make(name, *args, value=None)
+
     match given:
         case Control():
             return given
         case bool():
             return toggle(name, given)
         case tuple([Real(), Real()] | [Real(), Real(), Real()]):
-            return slider(name, *given)
+            return starting(slider, *given)
+        case tuple([Real(), Real(), Real(), Real(), *_]):
+            raise TypeError(
+                f"{name}= has {len(given)} numbers, and a range is (low, high) or (low, high, step). For a start, "
+                "use lk.slider(..., value=). For options, use a list."
+            )
         case range():
-            return _sliding(name, given, None)
+            return starting(_sliding, given)
         case list() | tuple() | dict():
-            return choice(name, given)
+            return starting(choice, dict(given) if _is_labelled(given) else given)
     if type(given).__module__.startswith("ipywidgets") and (control := _from_widget(name, given)):
         return control
     raise TypeError(

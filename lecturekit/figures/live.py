@@ -2,21 +2,24 @@
 
 import inspect
 import io
+import re
 from collections.abc import Callable, Sequence
 from contextlib import redirect_stdout
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, overload
+from numbers import Number
+from typing import Any, overload
+
+import numpy as np
 
 from lecturekit.figures.canvas import Canvas, Draw
-from lecturekit.figures.controls import Control, as_control
+from lecturekit.figures.controls import Control, Points, as_control
 from lecturekit.figures.freezing import frozen
 from lecturekit.figures.output import notebook_shell, publish
+from lecturekit.figures.panel import Shape
 from lecturekit.figures.picture import Picture
 
-if TYPE_CHECKING:
-    from lecturekit.figures.view import View
-
-MOST_PANELS = 6
+MOST_PANELS = 12
+_PROGRESS_BAR = re.compile(r"\r[^\r\n]*\[[\d:]+[<,][^\]\n]*\] *\n?")
 
 
 def _count_panels(draw: Draw, controls: dict[str, Control]) -> int:
@@ -31,13 +34,34 @@ def _count_panels(draw: Draw, controls: dict[str, Control]) -> int:
     if not 1 <= panels <= MOST_PANELS:
         raise TypeError(
             f"A drawing function starts with one parameter for each panel, 1 to {MOST_PANELS} of them: "
-            f"def draw({', '.join(['ax', *controls])}). Draw with ax.plot(...), not plt.plot(...)."
+            f"def draw({', '.join(['ax', *controls])}). Then draw with ax.plot(...)."
         )
     try:
         signature.bind(*range(panels), **controls)
     except TypeError as error:
         raise TypeError(f"The controls do not match the drawing function's parameters: {error}.") from None
     return panels
+
+
+def _shape(panels: int, figsize: Any, width_ratios: Any, rows: Any = 1, projection: Any = None) -> Shape:
+    if not isinstance(rows, int) or rows < 1 or panels % rows:
+        raise ValueError(f"{panels} panels do not fill {rows} rows.")
+    columns = panels // rows
+    if width_ratios is not None and len(width_ratios) != columns:
+        raise ValueError(f"width_ratios has {len(width_ratios)} entries for {columns} panels in a row.")
+    projections = [projection] * panels if projection is None or isinstance(projection, str) else projection
+    if len(projections) != panels:
+        raise ValueError(f"projection has {len(projections)} entries for {panels} panels.")
+    size = figsize or (7.5 if columns == 1 else 9.6, 1.4 + 2.8 * rows)
+    return Shape(size, (1,) * columns if width_ratios is None else tuple(width_ratios), tuple(projections))
+
+
+def _readout(printed: str, result: Any) -> str:
+    """What a terminal would be left showing, less progress bars, and then the text or number returned."""
+    text = re.sub(r"(?m)^.*\r", "", _PROGRESS_BAR.sub("\r", printed.replace("\r\n", "\n")))
+    if issubclass(type(result), float | np.floating):
+        return f"{text}{result:.6g}"
+    return f"{text}{result if issubclass(type(result), str | Number | np.bool_) else ''}".strip()
 
 
 class LiveFigure:
@@ -51,28 +75,50 @@ class LiveFigure:
         width_ratios: Sequence[float] | None = None,
         description: str | None = None,
     ) -> None:
-        self.controls = {name: as_control(name, given) for name, given in controls.items()}
-        panels = _count_panels(draw, self.controls)
-        if width_ratios is not None and len(width_ratios) != panels:
-            raise ValueError(f"width_ratios has {len(width_ratios)} entries for {panels} panels.")
+        parameters = inspect.signature(draw).parameters
+        defaults = {name: p.default for name, p in parameters.items() if p.default is not p.empty}
+        takes_any = any(p.kind is p.VAR_KEYWORD for p in parameters.values())
+        # These two are controls like any other if the function takes them.
+        layout = {
+            name: given
+            for name, given in controls.items()
+            if name in ("rows", "projection")
+            and name not in parameters
+            and (not takes_any or type(given) in (int, str))
+        }
+        self.controls = {
+            name: as_control(name, given, defaults.get(name))
+            for name, given in controls.items()
+            if name not in layout
+        }
+        shape = _shape(_count_panels(draw, self.controls), figsize, width_ratios, **layout)
+        flat = [k for k, kind in enumerate(shape.projections) if not kind]
+        for control in self.controls.values():
+            if isinstance(control, Points) and control.panel not in flat:
+                raise ValueError(f"{control.label} needs a panel with plain x and y axes, counted from 0.")
         self.name = getattr(draw, "__name__", "figure")
         self.description = " ".join((description or draw.__doc__ or self.name.replace("_", " ")).split())
-        self.canvas = Canvas(figsize or (7.5 if panels == 1 else 9.6, 4.2), width_ratios or [1] * panels)
+        self.canvas = Canvas(shape, reuse=bool(self.controls))
         self.draw = frozen(draw)
 
-    def frame(self, positions: dict[str, int]) -> Picture:
+    def frame(self, positions: dict[str, Any]) -> Picture:
         """The picture with each control at a position. Its pixels last until the next frame."""
-        values = {name: control.values[positions[name]] for name, control in self.controls.items()}
 
         def draw(*panels: Any) -> str:
+            values = {name: control.value_at(positions[name]) for name, control in self.controls.items()}
             with redirect_stdout(io.StringIO()) as printed:
                 result = self.draw(*panels, **values)
-            return (printed.getvalue() + (result if isinstance(result, str) else "")).strip()
+            return _readout(printed.getvalue(), result)
 
-        image, readout = self.canvas.render(draw)
-        settings = [
-            f"{control.label}: {control.names[positions[name]]}" for name, control in self.controls.items()
-        ]
+        options = [positions[name] for name, c in self.controls.items() if c.kind in ("choice", "toggle")]
+        try:
+            image, readout = self.canvas.render(draw, tuple(options))
+        except NameError as error:
+            error.add_note(
+                "A figure keeps the names that it had when its cell ran. Define this one, then rerun the cell."
+            )
+            raise
+        settings = [f"{c.label}: {c.name_at(positions[name])}" for name, c in self.controls.items()]
         return Picture(image, self.description, "  ·  ".join(settings), readout)
 
     def __call__(self, **values: Any) -> Picture:
@@ -88,18 +134,14 @@ class LiveFigure:
         )
         return replace(picture, image=picture.image.convert("RGB"))
 
-    def view(self) -> "View":
-        from lecturekit.figures.view import View
-
-        return View(self.controls, self.description, self.frame)
-
     def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
         if not self.controls:
             return self()._repr_mimebundle_()
-        view = self.view()
-        shown = view.redraw()
+        from lecturekit.figures.view import View
+
+        shown = (view := View(self)).first
         if isinstance(shown, str):
-            return view.box._repr_mimebundle_() | {"text/plain": shown}, {}
+            return view.box._repr_mimebundle_() | {"text/plain": shown}, {"lecturekit": {}}
         still = replace(shown, settings=f"{shown.settings}  (Run All to change)")
         data, metadata = still._repr_mimebundle_()
         return view.box._repr_mimebundle_() | data, metadata | {"lecturekit": {"live": self.name}}
@@ -149,7 +191,7 @@ def live(
             return f"λ = {1 / tau**2:.3g}"
 
     The function gets one axes for each leading parameter without a control. Text that it returns or prints
-    appears under the picture. Frames are fastest while the limits, ticks and axis labels stay the same.
+    appears under the picture. `rows=2` makes a grid, and `projection="3d"` or `"polar"` other kinds of axes.
     """
     if draw is not None:
         return LiveFigure(draw, controls, figsize, width_ratios, description)

@@ -10,7 +10,9 @@ from lecturekit import style
 
 def cursor(ax: Axes, at: float) -> None:
     """A vertical line at a slider's value, still visible when that is an end of the axis."""
-    ax.plot([at, at], [0, 1], transform=ax.get_xaxis_transform(), clip_on=False, **style.CURSOR)
+    ax.plot(
+        [at, at], [0, 1], transform=ax.get_xaxis_transform(), clip_on=False, in_layout=False, **style.CURSOR
+    )
 
 
 def knob_axis(ax: Axes, knob: Any, at: float, scale: str = "log") -> None:
@@ -43,7 +45,7 @@ def bare(ax: Axes) -> None:
     """Axes for images: only the rows' labels stay."""
     ax.set_xticks([])
     ax.tick_params(length=0)
-    ax.spines[:].set_visible(False)
+    ax.set_frame_on(False)
 
 
 def tiled_digits(rows: Any) -> np.ndarray:
@@ -55,3 +57,8 @@ def shade_classes(ax: Axes, positive: np.ndarray, extent: Any, **options: Any) -
     """Tint a grid of predictions, first row at the bottom, in the two classes' colours."""
     tints = (255 * np.array([style.tint(style.RED), style.tint(style.BLUE)])).astype(np.uint8)
     ax.imshow(tints[positive.astype(int)], extent=extent, origin="lower", **options)
+
+
+def many_lines(ax: Axes, x: Any, rows: np.ndarray, **look: Any) -> None:
+    """Each row against x, as one broken line, which is quick to draw and has one entry in a legend."""
+    ax.plot(np.tile(np.r_[x, np.nan], len(rows)), np.c_[rows, np.full(len(rows), np.nan)].ravel(), **look)

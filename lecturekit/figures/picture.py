@@ -11,7 +11,7 @@ import matplotlib as mpl
 from PIL import Image, ImageDraw, ImageFont
 
 from lecturekit import style
-from lecturekit.figures.canvas import DPI
+from lecturekit.figures.panel import DPI
 
 SCREEN_DPI = 96
 _FONT_PIXELS, _LINE_PIXELS, _MARGIN_PIXELS = 22, 31, 14

@@ -68,3 +68,15 @@ def test_100_simulated_messages_train_30000_weights():
         X, y = datasets.simulated_word_counts(500, seed=seed)
         theta = models.logistic(X[:100], y[:100], 0.5)
         assert np.mean((models.scores(theta, X[100:]) > 0) != y[100:]) < 0.2
+
+
+def test_a_house_teaches_most_where_there_is_most_doubt_whatever_its_price(lesson):
+    start = lesson.own_houses.controls["sales"].values[0]
+
+    def doubt(*added):
+        readout = lesson.own_houses(sales=[*start, *added]).readout
+        return np.array([float(part.split()[0]) for part in readout.split("    ")[1:]])
+
+    assert doubt((2500, 3))[2] < doubt()[2] / 2 and (doubt() - doubt((1980, 3))).max() < 0.1
+    assert (doubt((2500, 1)) == doubt((2500, 4))).all()
+    assert "Add a house" in lesson.own_houses(sales=[]).readout

@@ -141,3 +141,16 @@ def test_zero_one_labels_are_recognized():
 def test_an_impossible_stream_is_refused(n, gamma):
     with pytest.raises(ValueError, match="needs n ≥ 2"):
         streams.with_margin(10, n, gamma)
+
+
+def test_an_adversary_forces_a_mistake_every_round_and_stays_under_the_bound(lesson):
+    stream, theta = [], np.zeros(2)
+    candidates = lesson.directions[lesson.directions @ [0.6, 0.8] < 0]
+    for _ in range(8):
+        x = candidates[candidates @ theta >= 0]
+        x = x[(x @ [0.6, 0.8]).argmin()]
+        stream, theta = [*stream, (*x, -1)], theta - x
+    readout = lesson.adversary(stream=stream).readout
+    assert readout.startswith("mistakes: 8 ") and float(readout.split()[-1]) >= 8
+    assert "no bound" in lesson.adversary(stream=[(1, 1, 1), (0.5, 0.5, -1)]).readout
+    assert lesson.adversary(stream=[]).readout == ""

@@ -26,7 +26,7 @@ def trials_on_map(
 ) -> None:
     """Trials, as points of the unit square, over the loss for each offset (row) and λ (column)."""
     ax.imshow(np.log(loss), extent=(0, 1, 0, 1), origin="lower", aspect="auto", cmap="Blues_r", vmax=0)
-    ax.plot(*trials.T, clip_on=False, **_TRIAL)
+    ax.plot(*trials.T, clip_on=False, in_layout=False, **_TRIAL)
     # The λ ticks stay clear of the corner, where they would run into the offset's.
     for set_ticks, values, ticks in (
         (ax.set_xticks, lams, [1 / 8, 0.5, 7 / 8]),

@@ -81,7 +81,7 @@ def trained_classifier(outputs: dict[str, np.ndarray], names: np.ndarray) -> Sta
 def _show(ax: Axes, picture: np.ndarray, title: str) -> None:
     ax.imshow(picture, cmap="gray", vmin=0, vmax=1)
     ax.set_axis_off()
-    ax.set_title(title)
+    ax.set(title=title, xlim=(-0.5, picture.shape[1] - 0.5), ylim=(len(picture) - 0.5, -0.5))
 
 
 def cast(ax: Axes, photos: faces.Photos) -> None:
@@ -100,7 +100,7 @@ def stage_pictures(panels: list[Axes], pictures: np.ndarray, outputs: dict[str, 
     _show(panels[1], outputs["background"][i], "background, face")
     corners = np.array([[-1, -1], [-1, 1], [1, 1], [1, -1], [-1, -1]])
     rows, columns = (outputs["face"][i] + corners * faces.FACE_RADII).T
-    panels[1].plot(columns, rows, color=style.ORANGE, scalex=False, scaley=False)
+    panels[1].plot(columns, rows, color=style.ORANGE)
     tinted = np.repeat(0.6 + 0.4 * pictures[i, :, :, None], 3, axis=2)
     for part, color in _PART_COLORS.items():
         tinted[outputs[part][i]] = to_rgb(color)

@@ -4,11 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.collections import LineCollection
 from matplotlib.colors import LinearSegmentedColormap, to_rgb
 
 from lecturekit import models, style
-from lecturekit.figures.parts import knob_axis, through_origin
+from lecturekit.figures.parts import knob_axis, many_lines, through_origin
 
 _SOLUTION: style.Look = style.DATA | {"markersize": 9, "zorder": 5}
 _SIDE = 28
@@ -49,8 +48,7 @@ def touching_contours(ax: Axes, X: np.ndarray, y: np.ndarray, theta: np.ndarray,
 
 def weight_paths(ax: Axes, lams: Sequence[float], path: np.ndarray, at: float, named: dict[str, int]) -> None:
     """Each column of `path` against λ, with the `named` ones in colour and a cursor at the present λ."""
-    others = [np.column_stack([lams, weights]) for weights in np.delete(path.T, list(named.values()), axis=0)]
-    ax.add_collection(LineCollection(others, colors=style.PALE, linewidths=1.5), autolim=False)
+    many_lines(ax, lams, np.delete(path.T, list(named.values()), axis=0), color=style.PALE, linewidth=1.5)
     for (name, column), look in zip(named.items(), style.SERIES):
         ax.plot(lams, path[:, column], label=name, **look)
     knob_axis(ax, lams, at)
@@ -75,4 +73,4 @@ def digit_rows(ax: Axes, means: np.ndarray, weights: dict[str, np.ndarray]) -> N
     ax.set_yticks(range(len(rows)), ["mean image", *weights])
     ax.set(xticks=range(len(means)), xlabel="digit")
     ax.tick_params(length=0)
-    ax.spines[:].set_visible(False)
+    ax.set_frame_on(False)

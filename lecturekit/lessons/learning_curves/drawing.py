@@ -5,11 +5,10 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.collections import LineCollection
 from matplotlib.ticker import PercentFormatter
 
 from lecturekit import style
-from lecturekit.figures.parts import cursor
+from lecturekit.figures.parts import cursor, many_lines
 
 _HIGHEST_ERROR = 0.9
 _NOISE: style.Look = {"color": "#E6E6E6", "linewidth": 0, "zorder": 0}
@@ -26,8 +25,7 @@ def _wave(ax: Axes, grid: np.ndarray, truth: np.ndarray) -> None:
 
 def many_fits(ax: Axes, grid: np.ndarray, fits: np.ndarray, truth: np.ndarray) -> None:
     """The first 20 fits, the average of them all, and the truth."""
-    lines = [np.column_stack([grid, fit])[::2] for fit in fits[:20]]
-    ax.add_collection(LineCollection(lines, color=style.ORANGE, linewidth=0.9, label="20 of the fits"))
+    many_lines(ax, grid[::2], fits[:20, ::2], color=style.ORANGE, linewidth=0.9, label="20 of the fits")
     ax.plot(grid, fits.mean(axis=0), label="average fit", **style.FIT)
     _wave(ax, grid, truth)
 

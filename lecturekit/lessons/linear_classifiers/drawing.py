@@ -87,6 +87,6 @@ def margin(
 def error_against_margin(ax: Axes, margins: Sequence[float], errors: Sequence[float], at: int) -> None:
     """A dot for each separating boundary, with the present one ringed."""
     ax.plot(margins, errors, **style.varied(style.DATA, color=style.PURPLE, markersize=4))
-    ax.plot(margins[at], errors[at], clip_on=False, **style.HIGHLIGHT)
+    ax.plot(margins[at], errors[at], clip_on=False, in_layout=False, **style.HIGHLIGHT)
     ax.set(xlim=(0, 1.1 * max(margins)), ylim=(0, 1.15 * max(errors)))
     ax.set(xlabel="margin γ", ylabel="validation error")

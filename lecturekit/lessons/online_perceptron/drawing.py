@@ -3,6 +3,7 @@
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import ListedColormap
+from matplotlib.lines import Line2D
 
 from lecturekit import style
 from lecturekit.figures.parts import cursor
@@ -20,13 +21,13 @@ def _plane(ax: Axes, X: np.ndarray, y: np.ndarray, size: float) -> None:
     ax.set(xticks=[-1, 0, 1], yticks=[-1, 0, 1])
 
 
-def _arrow(ax: Axes, start: np.ndarray, step: np.ndarray, label: str, look: style.Look) -> None:
+def _arrow(ax: Axes, start: np.ndarray, step: np.ndarray, label: str, look: style.Look) -> Line2D:
     """One line, with the head drawn as two barbs: far quicker than a patch."""
     tip = start + step
     back = -0.1 * step / max(np.linalg.norm(step), 0.1)
     across = 0.45 * np.array([back[1], -back[0]])
     points = np.array([start, tip, tip + back + across, tip, tip + back - across])
-    ax.plot(*points.T, label=label, **look)
+    return ax.plot(*points.T, label=label, **look)[0]
 
 
 def classifier(ax: Axes, theta: np.ndarray, X: np.ndarray, y: np.ndarray, title: str) -> None:
@@ -48,9 +49,34 @@ def newcomer(ax: Axes, x: np.ndarray) -> None:
 
 def step(ax: Axes, before: np.ndarray, after: np.ndarray) -> None:
     """The old θ, and what was added to it. The legend names these two alone."""
-    _arrow(ax, np.zeros(2), before, "old θ", {"color": style.GREY, "linewidth": 1.2, "zorder": 2})
-    _arrow(ax, before, after - before, "step y·x", {"color": style.GREEN, "linewidth": 2, "zorder": 6})
-    ax.legend(handles=ax.lines[-2:])
+    old = _arrow(ax, np.zeros(2), before, "old θ", {"color": style.GREY, "linewidth": 1.2, "zorder": 2})
+    added = _arrow(
+        ax, before, after - before, "step y·x", {"color": style.GREEN, "linewidth": 2, "zorder": 6}
+    )
+    ax.legend(handles=[old, added])
+
+
+def duel(
+    plane: Axes,
+    rounds: Axes,
+    theta: np.ndarray,
+    X: np.ndarray,
+    y: np.ndarray,
+    wrong: np.ndarray,
+    u: np.ndarray | None,
+    bound: np.ndarray,
+) -> None:
+    """The examples with θ and the boundary of u, if there is one; and the mistakes and their bound by round."""
+    classifier(plane, theta, X, y, "click to add an example")
+    plane.plot(*X[np.flatnonzero(wrong)].T, label="mistake", **style.HIGHLIGHT)
+    ends = np.empty((2, 0)) if u is None else np.outer([-u[1], u[0]], [-9, 9])
+    plane.plot(*ends, label="widest margin", **style.TRUTH)
+    plane.legend()
+    counts, last = np.arange(1, len(X) + 1), 12 * (1 + len(X) // 13)
+    rounds.plot(counts[: len(bound)], bound, label="bound (D/γ)²", marker="s", markersize=4, **style.TARGET)
+    rounds.plot(counts, np.cumsum(wrong), label="mistakes", marker="o", **style.FIT)
+    rounds.set(xlim=(0, last), xticks=range(0, last + 1, last // 4), ylim=(0, 2 * last), xlabel="round")
+    rounds.legend()
 
 
 def regions(ax: Axes, scores: np.ndarray, X: np.ndarray, y: np.ndarray, kept: np.ndarray) -> None:

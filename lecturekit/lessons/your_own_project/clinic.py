@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.ticker import PercentFormatter
 
 from lecturekit import style
 from lecturekit.diagnostics.diagnosing import diagnose
@@ -43,7 +42,7 @@ def race(ax: Axes, weeks: Any, played: Any, guessed: Any, name: str) -> None:
     ax.axhline(TARGET, label="target", **style.TARGET)
     ax.set(xlim=(0, edges[-1]), ylim=(0, 0.55), xlabel="weeks", ylabel="test error")
     ax.set_xticks(np.arange(0, edges[-1], FIX_WEEKS))
-    ax.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    ax.set_yticks(ticks := np.arange(6) / 10, [f"{tick:.0%}" for tick in ticks])
     ax.legend()
 
 

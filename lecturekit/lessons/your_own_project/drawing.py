@@ -3,7 +3,6 @@
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.ticker import PercentFormatter
 
 from lecturekit import style
 from lecturekit.figures.parts import cursor
@@ -36,5 +35,5 @@ def each_case(ax: Axes, played: np.ndarray, guessed: np.ndarray) -> None:
     ax.plot(cases, played, label="diagnosing", **style.POSITIVE)
     ax.axhline(TARGET, **style.TARGET)
     ax.set(xlim=(-0.5, len(cases) - 0.5), xticks=cases, ylim=(0, 0.55), xlabel="case", title="case by case")
-    ax.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    ax.set_yticks(ticks := np.arange(6) / 10, [f"{tick:.0%}" for tick in ticks])
     ax.legend()

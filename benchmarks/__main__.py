@@ -5,7 +5,18 @@ from pathlib import Path
 
 import lecturekit
 
-NAMES = ["paths", "startup", "lessons", "sliders", "diagnose_cost", "advice", "fixes", "traps", "grading"]
+NAMES = [
+    "paths",
+    "startup",
+    "lessons",
+    "sliders",
+    "figure_memory",
+    "diagnose_cost",
+    "advice",
+    "fixes",
+    "traps",
+    "grading",
+]
 
 if __name__ == "__main__":
     if unknown := set(sys.argv[1:]) - set(NAMES):

@@ -11,7 +11,9 @@ from lecturekit.checks.judge import judge
 from lecturekit.course import worked
 from lecturekit.course.exercises import exercises_of
 
-LIBRARIES = "import numpy, anywidget, ipywidgets, matplotlib.figure, matplotlib.backends.backend_agg, PIL.Image"
+LIBRARIES = (
+    "import numpy, anywidget, ipywidgets, matplotlib.figure, matplotlib.backends.backend_agg, PIL.Image"
+)
 FIRST_FIGURE = """
 import lecturekit as lk
 def draw(ax, k):

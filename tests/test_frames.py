@@ -116,6 +116,7 @@ def random_drawing(seed):
     ]
 
     def draw(left, right, k):
+        right.plot([0, 1], [0.9, 0.9], transform=right.transAxes, color="#ff00ff", zorder=9)
         for call, follows, skipped_at, on_the_right in plan:
             if k != skipped_at:
                 call(right if on_the_right else left, k if follows else 2)
@@ -126,6 +127,17 @@ def random_drawing(seed):
 @pytest.mark.parametrize("first", [0, 15])
 def test_random_drawings(first):
     assert sum(compare(*random_drawing(seed)) for seed in range(first, first + 15)) > 20
+    line = np.asarray(lk.live(random_drawing(first)[0], k=(1, 4))().image) == (255, 0, 255)
+    assert line.all(axis=2).sum() > 500
+
+
+def test_axes_that_the_function_keeps_are_real_afterwards():
+    kept = []
+    figure = lk.live(lambda ax, k: (kept.append(ax), ax.plot([k, 0]), ax.set_ylim(0, 4)), k=(1, 4))
+    before = figure(k=2).image
+    assert kept[-1].lines[0].get_ydata()[0] == 2 and "Panel" in repr(kept[-1])
+    kept[-1].yaxis.grid(True)
+    assert figure(k=2).image == before
 
 
 def test_text_beside_a_panel_is_not_cut_off():

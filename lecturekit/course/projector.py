@@ -15,7 +15,8 @@ _STYLE = """%%html
 <style>
 body { --jp-widgets-font-size: 20px; --jp-widgets-inline-height: 38px; --jp-widgets-inline-width-tiny: 130px;
        --jp-widgets-slider-handle-size: 24px; --jp-content-font-size1: 20px; }
-.lk-picture { width: 100%; max-height: 66vh; object-fit: contain; object-position: left; }
+body .lk-stage { width: min(100%, 66vh * var(--lk-aspect)); }
+.lk-picture { width: 100%; }
 .lk-controls .widget-toggle-button { font-size: 20px; }
 h2 { margin-top: 2em !important; }
 </style>"""

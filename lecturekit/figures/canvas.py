@@ -49,8 +49,14 @@ class _Stage:
         self.recorders = [Recorder(panel) for panel in self.sheet.panels]
 
     def _run(self, draw: Draw) -> Any:
-        with _as_pyplots_figure(StandIn(self.recorders[0].refuse)):
-            result = draw(*(StandIn(recorder.lookup) for recorder in self.recorders))
+        try:
+            for recorder in self.recorders:
+                recorder.drawing = True
+            with _as_pyplots_figure(StandIn(self.recorders[0].refuse)):
+                result = draw(*(each.stand_in(each.panel, each.lookup) for each in self.recorders))
+        finally:
+            for recorder in self.recorders:
+                recorder.drawing = False
         for recorder in self.recorders:
             recorder.check()
         return result
@@ -64,8 +70,12 @@ class _Stage:
             recorder.keep()
         self.notes = [recorder.note() for recorder in self.recorders]
         self.captions = [recorder.captions() for recorder in self.recorders]
-        self.reusable = not self.sheet.overflows()
+        self.overflowed = self.sheet.overflows()
         return result
+
+    @property
+    def reusable(self) -> bool:
+        return not (self.overflowed or any(recorder.spoilt for recorder in self.recorders))
 
     def again(self, draw: Draw) -> tuple[bool, Any]:
         """Whether the frame fits this figure, and what `draw` returned."""

@@ -50,13 +50,15 @@ class StandIn:
         object.__setattr__(self, "lookup", lookup)
         object.__setattr__(self, "real", real)
 
+    def __bool__(self) -> bool:
+        return True
+
     def __getattribute__(self, name: str) -> Any:
         return object.__getattribute__(self, "lookup")(name)
 
-    def _refuse(self, *_: Any) -> Any:
-        return self.unknown
 
-    __setattr__ = __repr__ = __iter__ = __getitem__ = __len__ = _refuse
+for _name in ("__setattr__", "__repr__", "__iter__", "__getitem__", "__len__"):
+    setattr(StandIn, _name, lambda self, *args, name=_name: getattr(self, name)(*args))
 
 
 def _real(value: Any) -> Any:
@@ -85,6 +87,7 @@ class Recorder:
         self.panel, self.repeating, self.follows = panel, False, {"x", "y"}
         self.titles: dict[str, tuple[Any, Artist]] = {}
         self.legend_note: Any = None
+        self.drawing = self.spoilt = False
         self.aspect = panel.get_aspect()
         self._begin()
 
@@ -121,11 +124,22 @@ class Recorder:
         if self.refused or has_units or list(dict.values(mpl.rcParams)) != self.settings:
             self.refuse()
 
+    def stand_in(self, real: Any, lookup: Callable[[str], Any] | None = None) -> StandIn:
+        """One that the function keeps is the real thing afterwards, at the cost of this figure's reuse."""
+
+        def attribute(name: str) -> Any:
+            if self.drawing:
+                return (lookup or self.refuse)(name)
+            self.spoilt = True
+            return getattr(real, name)
+
+        return StandIn(attribute, real)
+
     def lookup(self, name: str) -> Any:
         if name in ("transAxes", "transData"):
-            return StandIn(self.refuse, getattr(self.panel, name))
+            return self.stand_in(getattr(self.panel, name))
         if name in ("get_xaxis_transform", "get_yaxis_transform"):
-            return lambda: StandIn(self.refuse, getattr(self.panel, name)())
+            return lambda: self.stand_in(getattr(self.panel, name)())
         special = {"set": self._set, "set_title": self._title, "legend": self._legend}
         call: Any = special.get(name) or (self._decorate if name in _DECORATING else self._add)
         if not (name in special or name in _DECORATING or name in _DATA or name in _LOG_PLOTS):
@@ -134,7 +148,7 @@ class Recorder:
         def checked(*args: Any, **kwargs: Any) -> Any:
             result = call(name, *map(_real, args), **{key: _real(value) for key, value in kwargs.items()})
             self.check()
-            return StandIn(self.refuse) if result is None else result
+            return self.stand_in(None) if result is None else result
 
         return checked
 
@@ -186,7 +200,7 @@ class Recorder:
         if type(result) in (list, tuple):
             return type(result)(self._wrapped(each, recipe) for each in result)
         if not isinstance(result, Artist | Container):
-            return result if isinstance(result, np.ndarray) else StandIn(self.refuse)
+            return result if isinstance(result, np.ndarray) else self.stand_in(result)
         own = self.recipes[id(result)] = [_noted(recipe)]
 
         def restyle(**styles: Any) -> None:
@@ -202,7 +216,7 @@ class Recorder:
                 restyle if name == "set" else getattr(result, name) if name == "get_color" else self.refuse()
             )
 
-        return StandIn(lookup, result)
+        return self.stand_in(result, lookup)
 
     def _title(self, _: str, label: Any, /, **kwargs: Any) -> None:
         """A centred title's words may change, since only its height bears on the layout."""

@@ -141,17 +141,25 @@ async function render({ model, el }) {
     return [now, ...near.sort((a, b) => a[0] - b[0]).slice(0, count).map(each => each[1])];
   }
 
+  function upToDate() {
+    lateTimer = clearTimeout(lateTimer);
+    el.classList.remove("lk-late");
+  }
+
   function show(frame = held.get(keyOf(here()))) {
     if (frame && frame !== shown) {
       shown = frame;
-      if (frame.size) Object.assign(picture, { width: frame.size[0], height: frame.size[1], src: frame.image.src });
+      if (frame.size) {
+        Object.assign(picture, { width: frame.size[0], height: frame.size[1], src: frame.image.src });
+        stage.style.setProperty("--lk-aspect", frame.size[0] / frame.size[1]);
+      }
       if (readout.textContent !== frame.readout) readout.textContent = frame.readout;
       el.classList.toggle("lk-failed", !frame.size);
-      clearTimeout(lateTimer), (lateTimer = null), el.classList.remove("lk-late");
+      upToDate();
     }
     const waiting = keyOf(shown.positions) !== keyOf(here());
     if (waiting) lateTimer ??= setTimeout(() => el.classList.add("lk-late"), LATE_MS);
-    else clearTimeout(lateTimer), (lateTimer = null), el.classList.remove("lk-late");
+    else upToDate();
     notice.textContent = dead ? GONE : !waiting ? "" : busy ? "Waiting for a cell to finish…" : "Drawing…";
     stage.ariaBusy = waiting;
     boards.forEach((place, k) => place?.(shown.scales?.[k]));
@@ -197,9 +205,15 @@ async function render({ model, el }) {
     show();
   }
 
-  // The controls are ipywidgets' own, and sit beside this widget. JupyterLab would take the points' keys for itself.
-  function onInput(event) {
-    if (event.type === "keydown" && el.contains(event.target) && event.target.key?.(event)) event.preventDefault(), event.stopPropagation();
+  // JupyterLab would take these keys for itself.
+  function onKey(event) {
+    if (!el.contains(event.target) || !event.target.key?.(event)) return;
+    event.preventDefault();
+    event.stopPropagation();
+  }
+
+  // The controls are ipywidgets' own, and sit beside this widget.
+  function onControl(event) {
     const row = event.target.closest?.("[class*=lk-control-]");
     if (!row || row.closest(".lk-figure") !== el.closest(".lk-figure")) return;
     active = +row.className.match(/lk-control-(\d+)/)[1];
@@ -208,7 +222,7 @@ async function render({ model, el }) {
       inputs[active].set("index", Math.min(Math.max(here()[active] + step, 0), controls[active].stops - 1));
       inputs[active].save_changes();
     }
-    if (event.type !== "keydown") ask();
+    ask();
   }
 
   const watcher = new IntersectionObserver(entries => {
@@ -231,9 +245,8 @@ async function render({ model, el }) {
     (active = k), show(), ask();
   }]));
   for (const [source, events, listener] of listeners) source.on(events, listener);
-  for (const type of ["keydown", "click", "focusin", "pointerover", "visibilitychange"]) {
-    addEventListener(type, type === "visibilitychange" ? ask : onInput, { capture: true, signal: stopped.signal });
-  }
+  const onPage = { keydown: onKey, click: onControl, focusin: onControl, pointerover: onControl, visibilitychange: ask };
+  for (const [type, listener] of Object.entries(onPage)) addEventListener(type, listener, { capture: true, signal: stopped.signal });
   watcher.observe(el);
   show(), ask();
   return () => {

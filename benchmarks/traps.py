@@ -14,7 +14,7 @@ from benchmarks.real_tables import Table
 from benchmarks.report import table as print_table
 
 TRAPS = ["copies", "subjects", "time order", "giveaway", "numbers as text"]
-_ROWS = 800
+_ROWS, _NARROW = 800, 20
 
 
 def planted(table: Table, trap: str, seed: int) -> tuple[pd.DataFrame, pd.Series, Any]:
@@ -69,7 +69,13 @@ def examine(table: Table, trap: str, kind: str, seed: int, with_skore: bool = Tr
         (alarm.kind, alarm.column)
         for alarm in lk.diagnose(model, X, y, metric=table.metric, cv=5, trials=False).alarms
     ]
-    flags = skore_issues(model, X, y) if with_skore and kind == "forest" else set()
+    # skore's later checks are about tuning, and its search for a giveaway refits the model on each column.
+    ignored = (
+        {*range(9, 30)}
+        - {13}
+        - ({11} if trap in ("giveaway", "none") and table.X.shape[1] <= _NARROW else set())
+    )
+    flags = skore_issues(model, X, y, ignored) if with_skore and kind == "forest" else set()
     return {
         "trap": trap,
         "kind": kind,
@@ -91,9 +97,11 @@ def run(listed: str, with_skore: bool = True) -> pd.DataFrame:
 
 
 def main() -> None:
-    results, rows = run(real_tables.TUNING + real_tables.HELD_BACK.lstrip()), []
+    results, rows = run(listed := real_tables.TUNING + real_tables.HELD_BACK.lstrip()), []
     for trap, found in results.groupby("trap", sort=False):
         counts = [f"{each['caught'].sum()} of {len(each)}" for _, each in found.groupby("kind")]
         flags = found["flags"].map(sorted).explode().value_counts()
         rows.append([trap, *counts, ", ".join(f"{code} ×{count}" for code, count in flags.items())])
+    narrow = sum(table.X.ndim == 2 and table.X.shape[1] <= _NARROW for table in real_tables.tables(listed))
+    print(f"skore looked for a giveaway in {narrow} tables.\n")
     print_table(["Trap", "Named, with a forest", "With a linear model", "skore's flags on the forest"], rows)

@@ -5,6 +5,7 @@ import time
 import tracemalloc
 
 import ipywidgets
+import matplotlib as mpl
 import matplotlib.pyplot as plt
 import numpy as np
 import pytest
@@ -37,7 +38,8 @@ def pixels(picture):
     return np.asarray(picture.image)
 
 
-@pytest.mark.parametrize("draw", [fixed, captions])
+# Before matplotlib 3.11, one digit is taller or wider than another, which moves the panel.
+@pytest.mark.parametrize("draw", [fixed, captions] if mpl.__version_info__ >= (3, 11) else [fixed])
 def test_fixed_limits_keep_one_figure(draw):
     figure = lk.live(draw, k=(1, 4))
     assert len({figure(k=k).image.tobytes() for k in (1, 2, 3)}) == 3

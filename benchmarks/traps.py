@@ -14,7 +14,8 @@ from benchmarks.real_tables import Table
 from benchmarks.report import table as print_table
 
 TRAPS = ["copies", "subjects", "time order", "giveaway", "numbers as text"]
-_ROWS, _NARROW = 800, 20
+_ROWS, _NARROW = 800, 13  # skore refits the model on each column, which takes minutes on a wide table.
+_ABOUT_LEAKS = {1, 3, 11, 13}  # Overfitting, uneven splits, a golden feature, and an overlap in time.
 
 
 def planted(table: Table, trap: str, seed: int) -> tuple[pd.DataFrame, pd.Series, Any]:
@@ -69,13 +70,8 @@ def examine(table: Table, trap: str, kind: str, seed: int, with_skore: bool = Tr
         (alarm.kind, alarm.column)
         for alarm in lk.diagnose(model, X, y, metric=table.metric, cv=5, trials=False).alarms
     ]
-    # skore's later checks are about tuning, and its search for a giveaway refits the model on each column.
-    ignored = (
-        {*range(9, 30)}
-        - {13}
-        - ({11} if trap in ("giveaway", "none") and table.X.shape[1] <= _NARROW else set())
-    )
-    flags = skore_issues(model, X, y, ignored) if with_skore and kind == "forest" else set()
+    asked = with_skore and kind == "forest" and table.X.shape[1] <= _NARROW
+    flags = skore_issues(model, X, y, {*range(1, 30)} - _ABOUT_LEAKS) if asked else set()
     return {
         "trap": trap,
         "kind": kind,
@@ -103,5 +99,5 @@ def main() -> None:
         flags = found["flags"].map(sorted).explode().value_counts()
         rows.append([trap, *counts, ", ".join(f"{code} ×{count}" for code, count in flags.items())])
     narrow = sum(table.X.ndim == 2 and table.X.shape[1] <= _NARROW for table in real_tables.tables(listed))
-    print(f"skore looked for a giveaway in {narrow} tables.\n")
+    print(f"skore was run on {narrow} tables.\n")
     print_table(["Trap", "Named, with a forest", "With a linear model", "skore's flags on the forest"], rows)

@@ -50,6 +50,10 @@ STOPWATCH = """handle => {
     addEventListener('keydown', press => requestAnimationFrame(() => poll(press)), {once: true, capture: true});
   });
 }"""
+JUMP_ON_J = """handle => handle.addEventListener('keydown', () => {
+  const slider = handle.closest('.noUi-target').noUiSlider;
+  slider.set((+slider.get() + 611) % 4990);
+})"""
 COUNT_FRAMES = """board => {
   window.frames_shown = 0;
   new MutationObserver(() => frames_shown++).observe(board.parentNode.firstChild, {attributeFilter: ['src']});
@@ -82,8 +86,8 @@ def distant(address: str, round_trip: float) -> str:
         ways = forward(browser[0], server[1]), forward(server[0], browser[1])
         await asyncio.gather(*ways, return_exceptions=True)
 
-    relay = loop.run_until_complete(asyncio.start_server(connect, "127.0.0.1", 0))
     threading.Thread(target=loop.run_forever, daemon=True).start()
+    relay = asyncio.run_coroutine_threadsafe(asyncio.start_server(connect, "127.0.0.1", 0), loop).result()
     return f"http://127.0.0.1:{relay.sockets[0].getsockname()[1]}"
 
 
@@ -101,7 +105,9 @@ def milliseconds(jupyter: Lab, name: str, rest: int = 500, jumps: bool = False) 
             ["ArrowRight"] * min(int(most - now), 7) if now < most / 2 else ["ArrowLeft"] * min(int(now), 7)
         )
         laps = []
-        for key in ["PageUp", "PageUp", "PageUp", "End", "Home", "PageUp", "PageUp"] if jumps else keys:
+        if jumps:
+            handle.evaluate(JUMP_ON_J)
+        for key in ["j"] * 7 if jumps else keys:
             handle.evaluate(STOPWATCH)
             page.keyboard.press(key)
             laps.append(page.evaluate("window.lap"))

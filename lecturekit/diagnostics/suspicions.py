@@ -163,7 +163,7 @@ def near_copies(problem: Problem) -> np.ndarray | None:
     Z = np.nan_to_num(((numbers - numbers.mean()) / numbers.std()).to_numpy(np.float32), posinf=0, neginf=0)
     distances, neighbours = NearestNeighbors(n_neighbors=12, algorithm="brute").fit(Z).kneighbors()
     close = distances < 0.3 * distances[:, -1:]
-    if close.any(axis=1).mean() < 0.4:
+    if close.any(axis=1).mean() < 0.7:  # Rounded numbers alone can bunch half the rows.
         return None
     links = sparse.coo_array(
         (np.ones(close.sum()), (np.nonzero(close)[0], neighbours[close])), (len(Z), len(Z))

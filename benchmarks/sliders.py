@@ -50,7 +50,7 @@ STOPWATCH = """handle => {
     addEventListener('keydown', press => requestAnimationFrame(() => poll(press)), {once: true, capture: true});
   });
 }"""
-JUMP_ON_J = """handle => handle.addEventListener('keydown', () => {
+JUMP_ON_ANY_KEY = """handle => handle.addEventListener('keydown', () => {
   const slider = handle.closest('.noUi-target').noUiSlider;
   slider.set((+slider.get() + 611) % 4990);
 })"""
@@ -106,8 +106,8 @@ def milliseconds(jupyter: Lab, name: str, rest: int = 500, jumps: bool = False) 
         )
         laps = []
         if jumps:
-            handle.evaluate(JUMP_ON_J)
-        for key in ["j"] * 7 if jumps else keys:
+            handle.evaluate(JUMP_ON_ANY_KEY)
+        for key in ["F8"] * 7 if jumps else keys:
             handle.evaluate(STOPWATCH)
             page.keyboard.press(key)
             laps.append(page.evaluate("window.lap"))

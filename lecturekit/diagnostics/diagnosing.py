@@ -22,7 +22,7 @@ from lecturekit.diagnostics.problem import Problem
 from lecturekit.diagnostics.slices import worst_slices
 from lecturekit.diagnostics.splits import FOLDS
 from lecturekit.diagnostics.trials import run_trials
-from lecturekit.diagnostics.uncertainty import estimate, pooled, rows_of
+from lecturekit.diagnostics.uncertainty import estimate, mean_error, pooled, rows_of
 from lecturekit.diagnostics.verdict import Verdict, verdict
 
 _CLEARLY_BETTER, _USEFULLY_BETTER, _ROUNDING = 2.0, 0.02, 1e-10
@@ -78,12 +78,6 @@ def _against_guessing(problem: Problem, guess: list[Fitted], folds: list[Fitted]
     return (
         False,
         f" The model is not clearly better.{remark}" + " With so rare a class, judge it by F1 or AUC." * rare,
-    )
-
-
-def _mean_error(problem: Problem, folds: list[Fitted] | None) -> float:
-    return (
-        float(np.mean(problem.metric.errors(np.array([fold.score for fold in folds])))) if folds else np.nan
     )
 
 
@@ -161,18 +155,18 @@ def diagnose(
     problem = Problem(estimator, X, y, metric, cv, groups, random_state, n_jobs, params)
     guess = best_constant(problem)
     if aim is not None:
-        aim = _checked_aim(_number("aim", aim), in_percent, problem.metric, _mean_error(problem, guess))
+        aim = _checked_aim(_number("aim", aim), in_percent, problem.metric, mean_error(problem, guess))
     elif target is not None:
-        _check_target(_number("target", target), problem.metric, _mean_error(problem, guess))
+        _check_target(_number("target", target), problem.metric, mean_error(problem, guess))
 
     examined = Examination(
-        problem, [trust] if isinstance(trust, str) else list(trust), _mean_error(problem, guess)
+        problem, [trust] if isinstance(trust, str) else list(trust), mean_error(problem, guess)
     )
     if examined.problem is not problem:
         problem, guess = examined.problem, best_constant(examined.problem)
     curve, trouble, folds = learning_curve(problem, examined.first)
     target = target if aim is None else problem.metric.in_own_unit(aim)
-    baseline, complete = _mean_error(problem, guess), not any(fold.failure for fold in folds)
+    baseline, complete = mean_error(problem, guess), not any(fold.failure for fold in folds)
     measured = ["train", "validation", "train_se", "validation_se"]
     curve[measured] = curve[measured].mask(
         curve[measured].abs() < _ROUNDING * abs(np.nan_to_num(baseline)), 0.0

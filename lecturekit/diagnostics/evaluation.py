@@ -12,7 +12,7 @@ from lecturekit.diagnostics.fitting import Fit, Fitted
 from lecturekit.diagnostics.problem import Problem
 from lecturekit.diagnostics.removal import column_positions, without
 from lecturekit.diagnostics.splits import FOLDS, Split, forward_splits
-from lecturekit.diagnostics.uncertainty import estimate, restricted, rows_of
+from lecturekit.diagnostics.uncertainty import estimate, mean_error, restricted, rows_of
 
 Kind = Literal["copies", "subjects", "time order", "giveaway", "numbers as text"]
 _CLEAR, _LARGE, _MOSTLY_COPIES, _MOST_TIMES = 2.0, 0.1, 0.3, 3
@@ -82,9 +82,6 @@ class Examination:
             _CLEAR * rise.se, by * abs(better.value), 0.005 * abs(np.nan_to_num(self.baseline))
         )
 
-    def _error(self, folds: list[Fitted]) -> float:
-        return float(np.mean(self.problem.metric.errors(np.array([fold.score for fold in folds]))))
-
     def _try_split(
         self, other: Problem, kind: Kind, column: Any, cause: str, remedy: str, always: bool = False
     ) -> None:
@@ -97,7 +94,9 @@ class Examination:
             )
         if confirmed:
             self.alarms.append(
-                Alarm(kind, column, self._error(self.first), self._error(folds), cause, remedy)
+                Alarm(
+                    kind, column, mean_error(problem, self.first), mean_error(problem, folds), cause, remedy
+                )
             )
             self.honest = self.honest or other
 
@@ -147,13 +146,13 @@ class Examination:
             folds = self._measure(problem.estimator, mended, problem.splits[:FOLDS])
             # A bad cell is a fault whether or not this model suffers from it.
             if any(each.cell for each in found) or self._is_worse(problem, self.first, folds, by=0.02):
-                after = self._error(folds) if _usable(folds) else np.nan
+                after = mean_error(problem, folds) if _usable(folds) else np.nan
                 cause = "; ".join(map(str, found[:3]))
                 self.alarms.append(
                     Alarm(
                         "numbers as text",
                         found[0].column,
-                        self._error(self.first),
+                        mean_error(problem, self.first),
                         after,
                         cause,
                         "read as numbers",
@@ -168,7 +167,12 @@ class Examination:
                     remedy = "without it" if len(names) == 1 else "without them"
                     self.alarms.append(
                         Alarm(
-                            "giveaway", names[0], self._error(self.first), self._error(folds), cause, remedy
+                            "giveaway",
+                            names[0],
+                            mean_error(problem, self.first),
+                            mean_error(problem, folds),
+                            cause,
+                            remedy,
                         )
                     )
 

@@ -76,10 +76,16 @@ def _by_pieces(folds: Sequence[Fitted]) -> pd.Series:
     )
 
 
+def mean_error(problem: Problem, folds: Sequence[Fitted] | None) -> float:
+    """NaN where there are no folds."""
+    return (
+        float(np.mean(problem.metric.errors(np.array([fold.score for fold in folds])))) if folds else np.nan
+    )
+
+
 def estimate(problem: Problem, folds: Sequence[Fitted]) -> Estimate:
     """The mean of the folds' errors."""
-    metric, rows = problem.metric, rows_of(folds)
-    error = float(np.mean(metric.errors(np.array([fold.score for fold in folds]))))
+    metric, rows, error = problem.metric, rows_of(folds), mean_error(problem, folds)
     if metric.by_row:
         losses = ROW_LOSSES[metric.label](problem.y[rows], pooled(folds, "predict"))
         return Estimate(error, _of_a_mean(losses, problem.units()[rows]))
